@@ -1,0 +1,1 @@
+"""Sets Lantern up and runs its processes. Importing it needs only the standard library."""

@@ -1,0 +1,163 @@
+"""LANTERN_HOME: where everything that Lantern stores lives."""
+
+import hashlib
+import json
+import os
+import secrets
+import stat
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from pathlib import Path
+from urllib.parse import quote
+
+from lantern.console import LaunchError
+
+SOURCE = Path(__file__).resolve().parent.parent
+DEFAULT_PORT = 8000
+DATABASE_USER = "lantern"
+REAL_DATABASE = "lantern"
+DEMO_DATABASE = "lantern_demo"
+SOCKET_NAME = ".s.PGSQL.5432"
+# The shortest limit on a Unix socket's path: 103 bytes on macOS, 107 on Linux.
+SOCKET_PATH_LIMIT = 103
+
+
+@dataclass(frozen=True)
+class Home:
+    root: Path
+    demo: bool = False
+    port: int = DEFAULT_PORT
+
+    @classmethod
+    def current(cls) -> "Home":
+        """The home that the environment names, as `run` last served it."""
+        in_checkout = (SOURCE / "manage.py").exists()
+        default = (SOURCE if in_checkout else Path.cwd()) / "var"
+        served = cls.at(Path(os.environ.get("LANTERN_HOME") or default))
+        demo = os.environ.get("LANTERN_DEMO") or str(int(served.demo))
+        if demo not in ("0", "1"):
+            raise LaunchError(f"LANTERN_DEMO must be 0 or 1, not {demo!r}.")
+        return cls(served.root, demo == "1", int(os.environ.get("LANTERN_PORT") or served.port))
+
+    @classmethod
+    def at(cls, root: Path) -> "Home":
+        root = root.expanduser().resolve()
+        record = root / "served.json"
+        return cls(root, **json.loads(record.read_text())) if record.exists() else cls(root)
+
+    def remember(self) -> None:
+        """Makes later commands on this home follow this mode and port."""
+        with _draft(_private(self.root), json.dumps({"demo": self.demo, "port": self.port})) as draft:
+            draft.replace(self.root / "served.json")
+
+    def environment(self) -> dict[str, str]:
+        """The variables that make `Home.current()` give this home in a child process."""
+        return {
+            "LANTERN_HOME": str(self.root),
+            "LANTERN_DEMO": str(int(self.demo)),
+            "LANTERN_PORT": str(self.port),
+        }
+
+    @property
+    def state(self) -> Path:
+        root = _private(self.root)
+        return _private(root / "demo") if self.demo else root
+
+    @property
+    def logs(self) -> Path:
+        return _private(self.state / "logs")
+
+    @property
+    def broker(self) -> Path:
+        return _private(self.state / "broker")
+
+    @property
+    def uploads(self) -> Path:
+        return _private(self.state / "uploads")
+
+    @property
+    def cache(self) -> Path:
+        return _private(self.state / "cache")
+
+    @property
+    def ledger(self) -> Path:
+        return _private(self.state / "ledger")
+
+    @property
+    def locks(self) -> Path:
+        """Shared by the demo and the real data, like the cluster."""
+        return _private(_private(self.root) / "locks")
+
+    @property
+    def cluster(self) -> Path:
+        """Holds the private PostgreSQL cluster's `data` folder and its socket."""
+        return self.root / "postgres"
+
+    @property
+    def database(self) -> str:
+        return DEMO_DATABASE if self.demo else REAL_DATABASE
+
+    @property
+    def local_url(self) -> str:
+        return f"http://127.0.0.1:{self.port}"
+
+    @property
+    def site_url(self) -> str:
+        return (os.environ.get("LANTERN_URL") or self.local_url).rstrip("/")
+
+    def secret(self, name: str) -> str:
+        """LANTERN_<NAME> if that is set, and else a random secret that is made once and kept."""
+        if given := os.environ.get(f"LANTERN_{name.upper().replace('-', '_')}"):
+            return given
+        path = _private(self.state / "secrets") / name
+        if not path.exists():
+            # A link never replaces its target: of processes that race, one wins and all read its secret.
+            with _draft(path.parent, secrets.token_urlsafe(48)) as draft, suppress(FileExistsError):
+                os.link(draft, path)
+        if not (secret := path.read_text().strip()):
+            raise LaunchError(f"The secret {path} is empty. Restore it from a backup.")
+        return secret
+
+    def database_url(self) -> str:
+        if given := os.environ.get("DATABASE_URL"):
+            return given
+        return (
+            f"postgresql://{DATABASE_USER}@{quote(str(self.socket_folder()), safe='')}:5432/{self.database}"
+        )
+
+    def socket_folder(self) -> Path:
+        """The cluster's folder, or a short link to it where a client could not use the path itself."""
+        socket = os.fsencode(self.cluster / SOCKET_NAME)
+        # libpq takes a comma for a list of hosts, and URL parsers decode a percent sign once or twice.
+        if len(socket) <= SOCKET_PATH_LIMIT and socket.isascii() and not set(socket) & set(b",%"):
+            return self.cluster
+        # Not TMPDIR, which can be too long itself.
+        links = _private(Path(f"/tmp/lantern-{os.geteuid()}"))
+        found = links.lstat()
+        if not stat.S_ISDIR(found.st_mode) or found.st_uid != os.geteuid() or found.st_mode & 0o077:
+            raise LaunchError(f"{links} is not private to you. Remove it, or use a shorter LANTERN_HOME.")
+        link = links / hashlib.sha256(socket).hexdigest()[:24]
+        with suppress(FileExistsError):
+            link.symlink_to(self.cluster)
+        return link
+
+
+def _private(folder: Path) -> Path:
+    folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    return folder
+
+
+@contextmanager
+def _draft(folder: Path, text: str) -> Iterator[Path]:
+    """A complete file that only its owner can read, to be put in place in one step."""
+    descriptor, name = tempfile.mkstemp(dir=folder, prefix=".draft-")
+    try:
+        with os.fdopen(descriptor, "w") as file:
+            file.write(text)
+            file.flush()
+            os.fsync(descriptor)
+        yield Path(name)
+    finally:
+        Path(name).unlink(missing_ok=True)

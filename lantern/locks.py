@@ -1,0 +1,75 @@
+"""File locks. The kernel drops one when its last holder dies, so unlike a pid file it is never stale."""
+
+import fcntl
+import os
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from subprocess import DEVNULL, Popen
+from typing import Any
+
+
+@contextmanager
+def locked(path: Path, *, shared: bool = False, wait: bool = True) -> Iterator[int]:
+    """Yields the lock's descriptor. A child that inherits it holds the lock until the child exits.
+
+    Without `wait`, raises BlockingIOError when the lock is taken.
+    """
+    descriptor = os.open(path, os.O_RDONLY if path.is_dir() else os.O_RDWR | os.O_CREAT, 0o600)
+    try:
+        fcntl.flock(descriptor, (fcntl.LOCK_SH if shared else fcntl.LOCK_EX) | (0 if wait else fcntl.LOCK_NB))
+        yield descriptor
+    finally:
+        os.close(descriptor)
+
+
+def is_held(path: Path) -> bool:
+    try:
+        with locked(path, wait=False):
+            return False
+    except BlockingIOError:
+        return True
+
+
+class ProcessLock:
+    """Held by a process and its descendants for as long as any of them lives, and holds its pid."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+
+    def alive(self) -> bool:
+        try:
+            # Shared, so that two callers who look at once do not take each other for the process.
+            with locked(self.path, shared=True, wait=False):
+                return False
+        except BlockingIOError:
+            return True
+
+    def pid(self) -> int | None:
+        recorded = self.path.read_text().strip() if self.path.exists() else ""
+        return int(recorded) if recorded else None
+
+    def signal(self, number: int) -> None:
+        """Signals the process's group. Once it is gone, its pid may be a stranger's and is left alone."""
+        if self.alive() and (pid := self.pid()):
+            with suppress(ProcessLookupError):
+                os.killpg(pid, number)
+
+    def wait(self, seconds: float) -> bool:
+        """Returns whether the process and its descendants ended in time."""
+        deadline = time.monotonic() + seconds
+        while self.alive():
+            if time.monotonic() > deadline:
+                return False
+            time.sleep(0.02)
+        return True
+
+    def start(self, command: Sequence[str], *, pass_fds: Sequence[int] = (), **options: Any) -> Popen[bytes]:
+        """Starts the command in a session of its own, out of reach of the terminal's Ctrl-C."""
+        with locked(self.path) as descriptor:
+            process = Popen(
+                command, stdin=DEVNULL, pass_fds=[descriptor, *pass_fds], start_new_session=True, **options
+            )
+            self.path.write_text(str(process.pid))
+            return process
