@@ -44,6 +44,11 @@ class Home:
     @classmethod
     def at(cls, root: Path) -> "Home":
         root = root.expanduser().resolve()
+        # Even root must keep out: what it created here, the owner could no longer read.
+        if (locks := root / "locks").exists() and locks.stat().st_uid != os.geteuid():
+            raise LaunchError(
+                f"{root} is the home of the user with id {locks.stat().st_uid}. Run as that user."
+            )
         record = root / "served.json"
         return cls(root, **json.loads(record.read_text())) if record.exists() else cls(root)
 

@@ -1,13 +1,18 @@
 """File locks. The kernel drops one when its last holder dies, so unlike a pid file it is never stale."""
 
+import ctypes
 import fcntl
 import os
+import signal
+import sys
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from subprocess import DEVNULL, Popen
 from typing import Any
+
+PR_SET_PDEATHSIG = 1
 
 
 @contextmanager
@@ -50,7 +55,7 @@ class ProcessLock:
         recorded = self.path.read_text().strip() if self.path.exists() else ""
         return int(recorded) if recorded else None
 
-    def signal(self, number: int) -> None:
+    def send(self, number: int) -> None:
         """Signals the process's group. Once it is gone, its pid may be a stranger's and is left alone."""
         if self.alive() and (pid := self.pid()):
             with suppress(ProcessLookupError):
@@ -65,11 +70,35 @@ class ProcessLock:
             time.sleep(0.02)
         return True
 
-    def start(self, command: Sequence[str], *, pass_fds: Sequence[int] = (), **options: Any) -> Popen[bytes]:
-        """Starts the command in a session of its own, out of reach of the terminal's Ctrl-C."""
+    def stop(self, seconds: float, first: int = signal.SIGTERM, then: int = signal.SIGKILL) -> None:
+        """Asks the process to end, and insists after `seconds`."""
+        self.send(first)
+        if not self.wait(seconds):
+            self.send(then)
+            self.wait(seconds)
+
+    def start(
+        self, command: Sequence[str], *, outlive: bool = False, pass_fds: Sequence[int] = (), **options: Any
+    ) -> Popen[bytes]:
+        """Starts the command in a session of its own, out of reach of the terminal's Ctrl-C.
+
+        On Linux it is told to end when its parent dies, unless it is meant to `outlive` it.
+        """
+        prctl = ctypes.CDLL(None).prctl if sys.platform == "linux" and not outlive else None
         with locked(self.path) as descriptor:
-            process = Popen(
-                command, stdin=DEVNULL, pass_fds=[descriptor, *pass_fds], start_new_session=True, **options
+            os.ftruncate(descriptor, 0)
+
+            def in_child() -> None:
+                # Written by the child, so that no death of the parent can leave it running unrecorded.
+                os.write(descriptor, str(os.getpid()).encode())
+                if prctl:
+                    prctl(PR_SET_PDEATHSIG, int(signal.SIGTERM))
+
+            options.setdefault("stdin", DEVNULL)
+            return Popen(
+                command,
+                pass_fds=[descriptor, *pass_fds],
+                start_new_session=True,
+                preexec_fn=in_child,
+                **options,
             )
-            self.path.write_text(str(process.pid))
-            return process

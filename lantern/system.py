@@ -37,3 +37,9 @@ def install(name: str, packages: Mapping[str, str]) -> None:
         subprocess.run([*prefix, *step], stdout=sys.stderr, umask=0o022, check=False)
     if subprocess.run([*prefix, *command], stdout=sys.stderr, umask=0o022, check=False).returncode:
         raise LaunchError(f"{name} could not be installed. {by_hand}")
+
+
+def chromium() -> str | None:
+    """The system's Chromium, which the browser tests drive."""
+    places = ("chromium", "chromium-browser", "/Applications/Chromium.app/Contents/MacOS/Chromium")
+    return next(filter(None, map(shutil.which, places)), None)

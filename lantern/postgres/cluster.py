@@ -19,6 +19,7 @@ from lantern.postgres import programs
 
 START_SECONDS = 300  # Recovery after a crash replays the log since the last checkpoint.
 STOP_SECONDS = 60
+FAST_SHUTDOWN, IMMEDIATE_SHUTDOWN = signal.SIGINT, signal.SIGQUIT
 # Given on the command line, where they outrank any edit of postgresql.conf.
 SETTINGS = {
     "listen_addresses": "",
@@ -41,6 +42,8 @@ SETTINGS = {
 
 
 class Cluster:
+    name = "postgres"
+
     def __init__(self, home: Home) -> None:
         self.home = home
         self.data = home.cluster / "data"
@@ -53,50 +56,56 @@ class Cluster:
     def start(self) -> None:
         """Returns once the cluster takes connections, creating and starting it as needed."""
         with locked(self._control):
+            if not self.data.exists():
+                self._stop()
+                self._create()
             deadline = time.monotonic() + START_SECONDS
             launched = False
             while not self.ready():
-                if not self.server.alive():
+                if not self.alive():
                     if launched:
                         raise LaunchError(f"PostgreSQL did not start:\n{self.log.tail()}")
+                    self._stop()
                     self._launch()
                     launched = True
                 if time.monotonic() > deadline:
                     raise LaunchError(f"PostgreSQL is not ready after {START_SECONDS} s:\n{self.log.tail()}")
                 time.sleep(0.02)
 
+    def alive(self) -> bool:
+        self.home.socket_folder()  # Puts back a link that a cleaner of /tmp took.
+        # After a SIGTERM the server refuses new connections, yet waits for ever for the open ones.
+        return self.server.alive() and self._status() != "stopping"
+
     def ready(self) -> bool:
-        if self._process:
-            self._process.poll()  # Reaps a server that has died.
-        # The eighth line is the status that pg_ctl waits on. A killed server leaves it behind, and its
-        # backends hold the lock a little longer, so only the socket tells that the server itself lives.
-        return self._pid_file()[7:8] == ["ready"] and self._listening()
+        # A killed server leaves its status behind, so the socket has the last word.
+        return self._status() == "ready" and self._listening()
 
     def stop_if_unused(self) -> None:
         with locked(self._control):
             if is_held(self.users):
                 return
-            for fast_then_immediate in (signal.SIGINT, signal.SIGQUIT):
-                self.server.signal(fast_then_immediate)
-                if self.server.wait(STOP_SECONDS):
-                    break
-            if self._process:
-                self._process.wait(STOP_SECONDS)
+            self._stop()
+
+    def _stop(self) -> None:
+        self.server.stop(STOP_SECONDS, first=FAST_SHUTDOWN, then=IMMEDIATE_SHUTDOWN)
+        if self._process:
+            self._process.wait(STOP_SECONDS)
 
     def _listening(self) -> bool:
         with socket.socket(socket.AF_UNIX) as client:
             return client.connect_ex(str(self.home.socket_folder() / SOCKET_NAME)) == 0
 
-    def _pid_file(self) -> list[str]:
+    def _status(self) -> str | None:
+        """What the server that we last started says of itself, on the line that pg_ctl reads too."""
         try:
-            return [line.strip() for line in (self.data / "postmaster.pid").read_text().splitlines()]
+            lines = (self.data / "postmaster.pid").read_text().splitlines()
         except FileNotFoundError:
-            return []
+            return None
+        return "".join(lines[7:8]).strip() if lines[:1] == [str(self.server.pid())] else None
 
     def _launch(self) -> None:
-        if not self.data.exists():
-            self._create()
-        if self._pid_file()[:1] == [str(self.server.pid())]:
+        if self._status() is not None:
             # Our last server was killed, and its free lock proves that all of it is gone. PostgreSQL
             # would go by the pid alone, which a zombie or, after a reboot, a stranger can have.
             (self.home.cluster / f"{SOCKET_NAME}.lock").unlink(missing_ok=True)
@@ -106,6 +115,7 @@ class Cluster:
         with self._reachable() as (cluster, descriptor), self.log.open() as log:
             self._process = self.server.start(
                 [str(folder / "postgres"), "-D", str(cluster / "data"), *settings],
+                outlive=True,
                 stdout=log,
                 stderr=log,
                 pass_fds=[descriptor],
@@ -125,24 +135,24 @@ class Cluster:
         # Trust is safe here: the one way in is a socket in a folder that only its owner can enter.
         access = [f"--username={DATABASE_USER}", "--auth-local=trust", "--auth-host=reject"]
         databases = f"CREATE DATABASE {REAL_DATABASE}\nCREATE DATABASE {DEMO_DATABASE}\n"
-        # The steps inherit the server's lock: if we are killed, the next start waits for them to end.
-        with self._reachable() as (cluster, descriptor), locked(self.server.path) as lock:
+        with self._reachable() as (cluster, descriptor):
             where = ["-D", str(cluster / draft.name)]
             for program, arguments, statements in (
                 ("initdb", [*where, *access, "--encoding=UTF8", "--locale=C", f"--lc-ctype={letters}"], ""),
                 ("postgres", ["--single", *where, "--exit_on_error=on", "postgres"], databases),
             ):
-                step = subprocess.run(
-                    [folder / program, *arguments],
-                    input=statements,
-                    capture_output=True,
-                    text=True,
-                    check=False,
-                    pass_fds=[descriptor, lock],
+                # Under the server's lock, so that the next start can end a step that we leave behind.
+                step = self.server.start(
+                    [str(folder / program), *arguments],
+                    stdin=subprocess.PIPE,
+                    stdout=subprocess.DEVNULL,
+                    stderr=subprocess.PIPE,
+                    pass_fds=[descriptor],
                     **programs.run_as(owner),
                 )
+                errors = step.communicate(statements.encode())[1].decode(errors="replace")
                 if step.returncode:
-                    raise LaunchError(f"The database could not be created in {self.data}:\n{step.stderr}")
+                    raise LaunchError(f"The database could not be created in {self.data}:\n{errors}")
         draft.rename(self.data)
 
     @contextmanager
