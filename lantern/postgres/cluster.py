@@ -18,7 +18,8 @@ from lantern.logs import Log
 from lantern.postgres import programs
 
 START_SECONDS = 300  # Recovery after a crash replays the log since the last checkpoint.
-STOP_SECONDS = 60
+# A fast shutdown can hang during crash recovery. An immediate one loses nothing that was committed.
+STOP_SECONDS = 15
 FAST_SHUTDOWN, IMMEDIATE_SHUTDOWN = signal.SIGINT, signal.SIGQUIT
 # Given on the command line, where they outrank any edit of postgresql.conf.
 SETTINGS = {
@@ -134,11 +135,12 @@ class Cluster:
         letters = "en_US.UTF-8" if sys.platform == "darwin" else "C.UTF-8"
         # Trust is safe here: the one way in is a socket in a folder that only its owner can enter.
         access = [f"--username={DATABASE_USER}", "--auth-local=trust", "--auth-host=reject"]
+        text = ["--encoding=UTF8", "--locale=C", f"--lc-ctype={letters}"]
         databases = f"CREATE DATABASE {REAL_DATABASE}\nCREATE DATABASE {DEMO_DATABASE}\n"
         with self._reachable() as (cluster, descriptor):
             where = ["-D", str(cluster / draft.name)]
             for program, arguments, statements in (
-                ("initdb", [*where, *access, "--encoding=UTF8", "--locale=C", f"--lc-ctype={letters}"], ""),
+                ("initdb", [*where, *access, *text, "--no-sync"], ""),
                 ("postgres", ["--single", *where, "--exit_on_error=on", "postgres"], databases),
             ):
                 # Under the server's lock, so that the next start can end a step that we leave behind.
@@ -153,6 +155,7 @@ class Cluster:
                 errors = step.communicate(statements.encode())[1].decode(errors="replace")
                 if step.returncode:
                     raise LaunchError(f"The database could not be created in {self.data}:\n{errors}")
+        os.sync()  # One flush, where initdb would wait for a thousand.
         draft.rename(self.data)
 
     @contextmanager

@@ -71,7 +71,7 @@ def test_no_row_statement_or_parameter_reaches_the_log(home):
         # The server also reports what a backend was running when it crashed.
         connection.execute("SELECT 'marker'")
         os.kill(connection.info.backend_pid, signal.SIGKILL)
-        wait_for(lambda: "terminated by signal" in cluster.log.path.read_text() and cluster.ready())
+        wait_for(lambda: cluster.log.path.read_text().count("ready to accept") == 2)
     assert "marker" not in cluster.log.path.read_text()
 
 
