@@ -39,6 +39,8 @@ SETTINGS = {
     "log_checkpoints": "off",
     "log_destination": "stderr",
     "logging_collector": "off",
+    # After a crash, one flush of the disk is seconds quicker than one for each file.
+    "recovery_init_sync_method": "syncfs" if sys.platform == "linux" else "fsync",
 }
 
 
@@ -141,7 +143,11 @@ class Cluster:
             where = ["-D", str(cluster / draft.name)]
             for program, arguments, statements in (
                 ("initdb", [*where, *access, *text, "--no-sync"], ""),
-                ("postgres", ["--single", *where, "--exit_on_error=on", "postgres"], databases),
+                (
+                    "postgres",
+                    ["--single", *where, "--exit_on_error=on", "--fsync=off", "postgres"],
+                    databases,
+                ),
             ):
                 # Under the server's lock, so that the next start can end a step that we leave behind.
                 step = self.server.start(
