@@ -1,0 +1,115 @@
+"""Turns the network's rows for one post into a reading of it. Nothing here is calibrated yet."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
+
+from classifiers.contract import STRESSOR_CATEGORIES
+from classifiers.posts import channels
+from classifiers.posts.windows import Rows, Tokens
+
+_FAINTEST_STRESSOR = 0.2
+_EXTRA = np.arange(channels.MAX_SPAN)
+
+
+@dataclass(frozen=True, slots=True)
+class Stressor:
+    start: int
+    end: int
+    category: str
+    strength: float
+
+
+@dataclass(frozen=True, slots=True)
+class Reading:
+    """Log-odds and logits, with spans in code points."""
+
+    at_least: Rows
+    about: Rows
+    other: float
+    distress: float
+    forums: Rows
+    evidence: tuple[int, int] | None
+    stressors: list[Stressor]
+    """Every candidate, strongest first."""
+
+
+def sigmoid(logits: np.ndarray | float) -> np.ndarray:
+    return 0.5 + 0.5 * np.tanh(np.divide(logits, 2))
+
+
+def softmax(logits: np.ndarray, axis: int = -1) -> np.ndarray:
+    raised = np.exp(logits - logits.max(axis, keepdims=True))
+    return raised / raised.sum(axis, keepdims=True)
+
+
+def decode(tokens: Tokens, windows: Sequence[Rows]) -> Reading:
+    """Risk is that of the most worrying window, so harmless text cannot dilute it. Topics are averaged."""
+    pooled = np.stack([softmax(rows[:, channels.ATTENTION], 0).T @ rows for rows in windows])
+    level, about, other, distress, forums = (pooled[:, i, part] for i, part in enumerate(channels.POOLED))
+    below = np.logaddexp.accumulate(level, 1)[:, :-1]
+    at_least = np.logaddexp.accumulate(level[:, ::-1], 1)[:, -2::-1] - below
+    telling = (sigmoid(at_least).sum(1) + sigmoid(other[:, 0]) - softmax(about)[:, -1]).argmax()
+    shares = np.array([np.logaddexp.reduce(rows[:, channels.ATTENTION.stop - 1]) for rows in windows])
+    return Reading(
+        at_least=at_least.max(0),
+        about=about[telling],
+        other=float(other.max()),
+        distress=float(distress.max()),
+        forums=softmax(shares) @ forums,
+        evidence=_evidence(tokens, tokens.windows[telling][0], windows[telling][1:-1]),
+        stressors=_stressors(tokens, _stitch(tokens, windows)),
+    )
+
+
+def _stitch(tokens: Tokens, windows: Sequence[Rows]) -> Rows:
+    """One row for each token. Where two windows overlap, each gives the half nearer its middle."""
+    seams = [0, *((end + start) // 2 for (_, end), (start, _) in pairwise(tokens.windows)), len(tokens.ids)]
+    parts = zip(windows, tokens.windows, pairwise(seams), strict=True)
+    return np.concatenate(
+        [rows[1 + low - start : 1 + high - start] for rows, (start, _), (low, high) in parts]
+    )
+
+
+def _evidence(tokens: Tokens, offset: int, rows: Rows) -> tuple[int, int] | None:
+    if not len(rows):
+        return None
+    cuts_word = np.where(tokens.breaks[offset : offset + len(rows) + 1], 0, -1e4)
+    opens, closes = rows[:, channels.EVIDENCE].T
+    closes = np.concatenate([closes + cuts_word[1:], np.full(channels.MAX_EVIDENCE - 1, -np.inf)])
+    scores = (opens + cuts_word[:-1])[:, None] + sliding_window_view(closes, channels.MAX_EVIDENCE)
+    first, extra = divmod(int(scores.argmax()), channels.MAX_EVIDENCE)
+    start, end = int(tokens.starts[offset + first]), int(tokens.ends[offset + first + extra])
+    return (start, end) if start < end else None
+
+
+def _stressors(tokens: Tokens, rows: Rows) -> list[Stressor]:
+    """Takes the likeliest token that is still free, and the best span of whole, free words around it."""
+    inside = sigmoid(rows[:, channels.INSIDE.start])
+    peaks = np.flatnonzero(inside >= _FAINTEST_STRESSOR)
+    taken = np.zeros(len(rows), bool)
+    found = []
+    for peak in peaks[np.argsort(-inside[peaks], kind="stable")].tolist():
+        if taken[peak]:
+            continue
+        low, high = max(0, peak - channels.MAX_SPAN + 1), min(len(rows), peak + channels.MAX_SPAN)
+        firsts = np.arange(low, peak + 1)[:, None]
+        lasts = np.minimum(firsts + _EXTRA, high - 1)
+        before = np.concatenate([[0], taken[low:high].cumsum()])
+        allowed = (
+            (firsts + _EXTRA < high) & (lasts >= peak) & tokens.breaks[firsts] & tokens.breaks[lasts + 1]
+        )
+        allowed &= before[lasts + 1 - low] == before[firsts - low]
+        if not allowed.any():
+            continue
+        scores = rows[low : peak + 1, channels.OPENS] + rows[lasts, channels.CLOSES.start + _EXTRA]
+        first, extra = divmod(int(np.where(allowed, scores, -np.inf).argmax()), channels.MAX_SPAN)
+        span = slice(low + first, low + first + extra + 1)
+        taken[span] = True
+        category = STRESSOR_CATEGORIES[rows[span, channels.CATEGORY].sum(0).argmax()]
+        start, end = int(tokens.starts[span.start]), int(tokens.ends[span.stop - 1])
+        found.append(Stressor(start, end, category, float(inside[span].mean())))
+    return sorted(found, key=lambda stressor: -stressor.strength)

@@ -1,0 +1,140 @@
+"""The fast path on a CPU: the network in 8-bit integers, on ONNX Runtime.
+
+The graph is laid out from the weights at load time. That takes less time than importing torch would, and
+leaves no exported file to go stale.
+"""
+
+import os
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any
+
+import numpy as np
+from onnx import TensorProto, helper, numpy_helper
+
+from classifiers.posts.encoders import Shape, Weights
+from classifiers.posts.windows import Ints, Rows
+
+
+class OnnxRuntime:
+    """Runs each window alone, one to a core: there is no padding, and no batch to depend on."""
+
+    def __init__(self, shape: Shape, weights: Weights, threads: int) -> None:
+        self._words, self._positions = weights["words.weight"], weights["positions.weight"]
+        self._session = _NetworkGraph(shape, weights, unsigned=signed_products_overflow()).session()
+        self._threads = threads
+
+    def start(self, windows: Sequence[Ints]) -> Callable[[], list[Rows]]:
+        # A pool that outlived the call would lose its threads in a forked worker.
+        pool = ThreadPoolExecutor(self._threads)
+        results = pool.map(self._run, windows)
+        pool.shutdown(wait=False)
+        return lambda: list(results)
+
+    def _run(self, ids: Ints) -> Rows:
+        embedded = self._words[ids] + self._positions[: len(ids)]
+        return self._session.run(None, {"input": embedded[None]})[0][0]
+
+
+def signed_products_overflow() -> bool:
+    """Signed 8-bit weights are faster than unsigned ones, but overflow on x86 processors without VNNI."""
+    graph, ones = _Graph(unsigned=False), np.ones((64, 64), np.float32)
+    graph.linear("input", ones, ones[0])
+    return not np.allclose(graph.session().run(None, {"input": ones[None]})[0], 65, rtol=0.01)
+
+
+class _Graph:
+    """From a tensor named "input" to the output of the last node."""
+
+    def __init__(self, unsigned: bool) -> None:
+        self._unsigned = unsigned
+        self._nodes: list[Any] = []
+        self._constants: list[Any] = []
+
+    def session(self) -> Any:
+        # Read once, when the library starts. It otherwise reports usage to its maker.
+        os.environ["ORT_DISABLE_TELEMETRY"] = "1"
+        import onnxruntime
+
+        ends = ("input", self._nodes[-1].output[0])
+        first, last = (
+            helper.make_tensor_value_info(name, TensorProto.FLOAT, [1, None, None]) for name in ends
+        )
+        graph = helper.make_graph(self._nodes, "posts", [first], [last], self._constants)
+        opsets = [helper.make_opsetid("", 17), helper.make_opsetid("com.microsoft", 1)]
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = 1
+        options.enable_mem_pattern = False  # It would keep a plan for every length of window.
+        return onnxruntime.InferenceSession(
+            helper.make_model(graph, opset_imports=opsets, ir_version=8).SerializeToString(),
+            options,
+            providers=["CPUExecutionProvider"],
+            disabled_optimizers=["SkipLayerNormFusion"],  # The fused kernel is five times slower.
+        )
+
+    def linear(self, states: str, weight: Rows, bias: Rows) -> str:
+        scales = np.maximum(np.abs(weight).max(1), 1e-12) / 127
+        zero, kind = (128, np.uint8) if self._unsigned else (0, np.int8)
+        quantised = (np.rint(weight.T / scales) + zero).astype(kind)
+        return self._fused("DynamicQuantizeMatMul", states, quantised, scales, np.array(zero, kind), bias)
+
+    def _fused(self, operator: str, *inputs: str | np.ndarray, **attributes: Any) -> str:
+        return self._node(operator, *inputs, domain="com.microsoft", **attributes)
+
+    def _node(self, operator: str, *inputs: str | np.ndarray, **attributes: Any) -> str:
+        names = [item if isinstance(item, str) else self._constant(item) for item in inputs]
+        output = f"{operator}_{len(self._nodes)}"
+        self._nodes.append(helper.make_node(operator, names, [output], **attributes))
+        return output
+
+    def _constant(self, array: np.ndarray) -> str:
+        name = f"constant_{len(self._constants)}"
+        self._constants.append(numpy_helper.from_array(array, name))
+        return name
+
+
+class _NetworkGraph(_Graph):
+    """Mirrors `Network`, from the embeddings on."""
+
+    def __init__(self, shape: Shape, weights: Weights, unsigned: bool) -> None:
+        super().__init__(unsigned)
+        self._shape, self._weights = shape, weights
+        norm = "norm"
+        states = self._norm("input", norm)
+        for layer in range(self._shape.layers):
+            states = self._layer(states, f"layers.{layer}", norm)
+            norm = f"layers.{layer}.down_norm"
+        hidden = self._fused("Gelu", self._after_norm(states, "head_hidden", norm))
+        weight, bias = self._weights["head_out.weight"], self._weights["head_out.bias"]
+        self._node("Add", self._node("MatMul", self._node("Add", states, hidden), weight.T), bias)
+
+    def _layer(self, states: str, name: str, last_norm: str) -> str:
+        qkv = self._after_norm(states, f"{name}.qkv", last_norm)
+        self._nodes.append(helper.make_node("Split", [qkv], parts := [qkv + part for part in "qkv"], axis=-1))
+        attended = self._fused("MultiHeadAttention", *parts, num_heads=self._shape.heads)
+        mixed = self.linear(attended, *self._affine(f"{name}.mix"))
+        states = self._norm(self._node("Add", states, mixed), f"{name}.mix_norm")
+        inner = self._fused("Gelu", self._after_norm(states, f"{name}.up", f"{name}.mix_norm"))
+        return self._norm(
+            self._node("Add", states, self._after_gelu(inner, f"{name}.down")), f"{name}.down_norm"
+        )
+
+    def _norm(self, states: str, name: str) -> str:
+        return self._node("LayerNormalization", states, *self._affine(name), epsilon=self._shape.epsilon)
+
+    def _after_norm(self, states: str, name: str, norm: str) -> str:
+        """A norm makes a few columns so huge that they use up the 8 bits. The weights take on their size."""
+        weight, bias = self._affine(name)
+        gain = np.abs(self._affine(norm)[0])
+        sizes = np.maximum(gain / np.median(gain), 1)
+        return self.linear(self._node("Mul", states, 1 / sizes), weight * sizes, bias)
+
+    def _after_gelu(self, states: str, name: str) -> str:
+        """Here it is a few tokens that are huge, so each token is scaled apart."""
+        weight, bias = self._affine(name)
+        sizes = self._node("Max", self._node("ReduceMax", states, axes=[-1]), np.ones(1, np.float32))
+        scaled = self.linear(self._node("Div", states, sizes), weight, np.zeros_like(bias))
+        return self._node("Add", self._node("Mul", scaled, sizes), bias)
+
+    def _affine(self, name: str) -> tuple[Rows, Rows]:
+        return self._weights[f"{name}.weight"], self._weights[f"{name}.bias"]

@@ -1,0 +1,74 @@
+"""One bundle, loaded on the runtime that suits the machine."""
+
+import ctypes
+import os
+import sys
+from collections.abc import Callable, Sequence
+from typing import Protocol
+
+from classifiers.posts.bundle import Bundle
+from classifiers.posts.decode import Reading, decode
+from classifiers.posts.encoders import ModelError
+from classifiers.posts.windows import Ints, Rows, Splitter
+
+DEVICES = ("auto", "cpu", "cuda", "reference")
+"""`cpu` and `cuda` are the fast paths. `reference` is full precision on the CPU."""
+
+
+class Runtime(Protocol):
+    def start(self, windows: Sequence[Ints]) -> Callable[[], list[Rows]]:
+        """Sets the network running, and returns what waits for its rows."""
+
+
+class Reader:
+    def __init__(self, bundle: Bundle, device: str = "auto", threads: int | None = None) -> None:
+        self._splitter = Splitter(bundle.encoder.file("tokenizer.json"))
+        self._runtime = _runtime(bundle, resolve_device(device), threads or _cores())
+
+    def start(self, texts: Sequence[str]) -> Callable[[], list[Reading]]:
+        posts = self._splitter.split(texts)
+        wait = self._runtime.start([window for tokens in posts for window in self._splitter.inputs(tokens)])
+
+        def finish() -> list[Reading]:
+            rows = iter(wait())
+            return [decode(tokens, [next(rows) for _ in tokens.windows]) for tokens in posts]
+
+        return finish
+
+    def read(self, texts: Sequence[str]) -> list[Reading]:
+        return [reading for at in range(0, len(texts), 256) for reading in self.start(texts[at : at + 256])()]
+
+
+def resolve_device(device: str) -> str:
+    if device not in DEVICES:
+        raise ModelError(f"The device is one of {', '.join(DEVICES)}, not {device!r}.")
+    if device == "auto":
+        return "cuda" if _has_cuda() else "cpu"
+    if device == "cuda" and not _has_cuda():
+        raise ModelError("torch finds no CUDA device on this machine.")
+    return device
+
+
+def _has_cuda() -> bool:
+    try:  # Importing torch takes seconds, which a machine without the driver is spared.
+        ctypes.CDLL("nvcuda.dll" if sys.platform == "win32" else "libcuda.so.1")
+    except OSError:
+        return False
+    import torch
+
+    return torch.cuda.is_available()
+
+
+def _cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def _runtime(bundle: Bundle, device: str, threads: int) -> Runtime:
+    shape, weights = bundle.encoder.shape(), bundle.weights()
+    if device == "cpu":
+        from classifiers.posts.onnx_runtime import OnnxRuntime
+
+        return OnnxRuntime(shape, weights, threads)
+    from classifiers.posts.torch_runtime import TorchRuntime
+
+    return TorchRuntime(shape, weights, "cuda" if device == "cuda" else "cpu", half=device == "cuda")

@@ -1,0 +1,97 @@
+"""Changes to a post that leave its labels true."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import accumulate, pairwise
+from random import Random
+
+from classifiers.posts.training.examples import Example
+
+Edit = tuple[int, int, str]
+"""The start and end of a passage, and what takes its place."""
+
+_GAP = re.compile(r"(?<=[.!?])\s+|\n+")
+_WORD = re.compile(r"[^\W\d_]{4,}")
+_DISGUISES = {"a": "@4*", "e": "3*", "i": "1!*", "o": "0*", "s": "$5", "u": "*"}
+_UNACCENTED = dict(zip("áéíóú", "aeiou", strict=True))
+
+
+def apply_edits(example: Example, edits: Sequence[Edit]) -> Example:
+    """Spans move with their words, and go when their words go. Edits are in order and do not overlap."""
+    pieces, at = [], 0
+    for start, end, new in edits:
+        pieces += [example.text[at:start], new]
+        at = end
+    ends = [end for _, end, _ in edits]
+    shifts = [0, *accumulate(len(new) - (end - start) for start, end, new in edits)]
+
+    def move(place: int, is_end: bool) -> int:
+        passed = bisect_right(ends, place)
+        if is_end and passed and edits[passed - 1][0] == place:
+            passed -= 1  # What is inserted just after a span is no part of it.
+        if passed < len(edits):
+            place = min(place, edits[passed][0] + len(edits[passed][2]))
+        return place + shifts[passed]
+
+    def moved(start: int, end: int) -> tuple[int, int] | None:
+        start, end = move(start, False), move(end, True)
+        return (start, end) if start < end else None
+
+    return replace(
+        example,
+        text="".join(pieces) + example.text[at:],
+        evidence=example.evidence and moved(*example.evidence),
+        stressors=example.stressors
+        and tuple((*span, category) for *old, category in example.stressors if (span := moved(*old))),
+    )
+
+
+def sentence_starts(text: str) -> list[int]:
+    return [0, *(gap.end() for gap in _GAP.finditer(text) if gap.end() < len(text))]
+
+
+def misspell(word: str, random: Random) -> str:
+    at = random.randrange(1, len(word) - 1)
+    head, letter, tail = word[:at], word[at], word[at + 1 :]
+    disguise = random.choice(_DISGUISES.get(letter, letter))
+    return head + random.choice([tail, letter * 2 + tail, tail[0] + letter + tail[1:], disguise + tail])
+
+
+def roughen(example: Example, random: Random) -> Example:
+    """Typos, disguised letters and dropped punctuation, as people type in a hurry."""
+    if random.random() < 0.5:
+        rate = random.choice([0.03, 0.06, 0.15])
+        words = [word for word in _WORD.finditer(example.text) if random.random() < rate]
+        example = apply_edits(example, [(*word.span(), misspell(word[0], random)) for word in words])
+    for marks, chance in (("['’]", 0.2), (r"[.,](?=\s)", 0.12), (r"\.$", 0.4), ("[áéíóú¿¡]", 0.3)):
+        if random.random() < chance:
+            found = re.finditer(marks, example.text)
+            example = apply_edits(example, [(*mark.span(), _UNACCENTED.get(mark[0], "")) for mark in found])
+    return example
+
+
+def thin_out(example: Example, random: Random) -> Example:
+    """Drops some sentences, never the evidence, so that a post cannot be known by its irrelevant parts."""
+    start, end = example.evidence or (0, 0)
+    sentences = list(pairwise([*sentence_starts(example.text), len(example.text)]))
+    dropped = [(a, b, "") for a, b in sentences if (b <= start or a >= end) and random.random() < 0.3]
+    return apply_edits(example, dropped) if len(dropped) < len(sentences) - 2 else example
+
+
+def opening(example: Example, characters: int, random: Random) -> Example:
+    """The start of a forum post, at times without its title, since some sources have none."""
+    start = example.title_length if random.random() < 0.25 and len(example.text) > 300 else 0
+    text = example.text[start:]
+    return replace(example, text=text[:characters].rsplit(" ", 1)[0] if len(text) > characters else text)
+
+
+def bury(example: Example, harmless: str, random: Random) -> Example:
+    """Puts a short post between two sentences of harmless text."""
+    at = random.choice([*sentence_starts(harmless), len(harmless)])
+    gap = random.choice([" ", " ", "\n\n"])
+    end = len(example.text)
+    stop = "." if example.text[-1:].isalnum() and random.random() < 0.7 else ""
+    buried = apply_edits(example, [(0, 0, harmless[:at] + gap), (end, end, stop + gap + harmless[at:])])
+    return replace(buried, forum=None, distress=example.distress or None, weight=1.0)

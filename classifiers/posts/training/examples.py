@@ -1,0 +1,78 @@
+"""Gathers labelled posts from every source into one shape."""
+
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from classifiers.contract import About, Level
+from classifiers.datasets import Row, in_held_out_fold, join_title, read_own, read_set
+
+
+@dataclass(frozen=True, slots=True)
+class Example:
+    """A post and what is known of it. None is "not labelled", and teaches nothing."""
+
+    text: str
+    at_least: tuple[float | None, ...] = (None, None, None)
+    """Whether the level is at least low, at least moderate, and severe."""
+    about: About | None = None
+    other: bool | None = None
+    distress: bool | None = None
+    evidence: tuple[int, int] | None = None
+    stressors: tuple[tuple[int, int, str], ...] | None = None
+    forum: str | None = None
+    title_length: int = 0
+    weight: float = 1.0
+
+
+def at_least(level: str) -> tuple[float, ...]:
+    return tuple(float(Level(level).rank >= rank) for rank in (1, 2, 3))
+
+
+def from_triage(row: Row, forum: str | None = None) -> Example:
+    about = About(row["about"])
+    return Example(
+        text=row["text"],
+        at_least=at_least(row["level"]),
+        about=about,
+        # "self" comes first among the labels, so it can hide a second person at risk. It seldom does.
+        other=row.get("other_at_risk", about is About.OTHER),
+        distress=bool(row["distress"]),
+        evidence=tuple(row["evidence"]) if row["evidence"] else None,
+        stressors=tuple(map(tuple, row["stressors"])),
+        forum=forum,
+    )
+
+
+def from_forum(row: Row) -> Example:
+    text = join_title(row["title"], row["text"])
+    example = Example(text, forum=row["topic"], title_length=len(text) - len(row["text"]))
+    return replace(example, at_least=at_least("none"), other=False) if row["topic"] == "none" else example
+
+
+def from_tweet(row: Row) -> Example:
+    # The tweets' "suicidal" takes in passive wishes, so it says "flagged" and no more.
+    return Example(row["text"], (1.0, None, None) if row["suicidal"] else at_least("none"))
+
+
+def load_examples(data: Path, split: str) -> dict[str, list[Example]]:
+    """The `train` or `dev` examples of each source."""
+
+    def fold(name: str) -> list[Row]:
+        return [row for row in read_set(data, name, "train") if in_held_out_fold(row) == (split == "dev")]
+
+    posts = {row["id"]: row for row in read_set(data, "topics", split)}
+    forums = {id_: from_forum(row) for id_, row in posts.items()}
+    labelled = {row["id"]: row for row in read_set(data, "triage_model_labelled", split)}
+    for row in read_own("labels/*"):
+        if row["id"] in forums:
+            labelled.setdefault(row["id"], {**row, "text": forums[row["id"]].text})
+    written = read_set(data, "triage_written", split)
+    written += [row for row in read_own("written/*") if row["split"] == split]
+    return {
+        "labelled": [from_triage(row, posts.get(id_, {}).get("topic")) for id_, row in labelled.items()],
+        "assessed": [Example(row["text"], at_least(row["level"]), weight=1.5) for row in fold("risk_posts")],
+        "written_en": [from_triage(row) for row in written if row["language"] == "en"],
+        "written_es": [from_triage(row) for row in written if row["language"] == "es"],
+        "tweets": [from_tweet(row) for row in fold("risk_spanish")],
+        "forums": [example for id_, example in forums.items() if id_ not in labelled],
+    }

@@ -1,0 +1,125 @@
+"""Fine-tunes an encoder, or trains a bundle further."""
+
+import logging
+import time
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import asdict, dataclass, replace
+from random import Random
+from statistics import fmean
+
+import torch
+from torch.optim.swa_utils import get_ema_multi_avg_fn
+
+from classifiers.posts.bundle import Bundle, encode_changes
+from classifiers.posts.network import Network, pack
+from classifiers.posts.training.examples import Example
+from classifiers.posts.training.loss import WEIGHTS, post_losses
+from classifiers.posts.training.mixture import Sources, mixture
+from classifiers.posts.windows import Splitter, Tokens
+
+log = logging.getLogger(__name__)
+
+_CHECKPOINT_STEPS = 250
+
+
+@dataclass(frozen=True, slots=True)
+class Recipe:
+    shares: Mapping[str, float]
+    """How much of the text comes from each source."""
+    steps: int
+    rate: float
+    frozen_layers: int = 0
+    step_tokens: int = 3000
+    seed: int = 0
+
+
+def fit(start: Bundle, sources: Sources, recipe: Recipe, checkpoint: Callable[[Bundle], None]) -> Bundle:
+    """Returns a running average of the weights, which does better on new posts than the last ones."""
+    torch.manual_seed(recipe.seed)
+    device = "cuda" if torch.cuda.is_available() else "cpu"
+    network = Network(start.encoder.shape(), start.weights()).to(device)
+    if recipe.frozen_layers:
+        for module in (network.positions, network.norm, *network.layers[: recipe.frozen_layers]):
+            module.requires_grad_(False)
+    trained = {name: weight for name, weight in network.named_parameters() if weight.requires_grad}
+    average = {name: weight.detach().clone() for name, weight in trained.items()}
+    optimizer = torch.optim.AdamW(
+        [
+            {"params": [weight], "lr": recipe.rate * _pace(name, len(network.layers))}
+            for name, weight in trained.items()
+        ],
+        betas=(0.9, 0.98),
+        fused=True,
+    )
+    warm_up = min(100, recipe.steps / 10)
+    schedule = torch.optim.lr_scheduler.LambdaLR(
+        optimizer, lambda step: min((step + 1) / warm_up, 1, 0.05 + 1.4 * (1 - step / recipe.steps))
+    )
+    splitter = Splitter(start.encoder.file("tokenizer.json"))
+    examples = mixture(sources, recipe.shares, Random(recipe.seed))
+
+    def snapshot(steps: int) -> Bundle:
+        weights = {name: value.cpu().numpy() for name, value in (network.state_dict() | average).items()}
+        del weights["words.weight"]
+        posts = {name: len(examples) for name, examples in sources.items()}
+        record = {**asdict(recipe), "steps": steps, "posts": posts}
+        changes = encode_changes(weights, start.encoder.weights())
+        return replace(start, changes=changes, training=(*start.training, record))
+
+    history: dict[str, list[float]] = defaultdict(list)
+    began = time.monotonic()
+    for step in range(1, recipe.steps + 1):
+        _loss(network, splitter, _take(examples, splitter, recipe.step_tokens), device, history).backward()
+        torch.nn.utils.clip_grad_norm_(trained.values(), 1.0)
+        optimizer.step()
+        optimizer.zero_grad()
+        schedule.step()
+        memory = min(step / (step + 9), 1 - 8 / max(recipe.steps, 8))
+        get_ema_multi_avg_fn(memory)(list(average.values()), list(trained.values()), step)
+        if step % 50 == 0:
+            means = " ".join(f"{name} {fmean(values):.3f}" for name, values in sorted(history.items()))
+            log.info("step %d of %d, %.0f s: %s", step, recipe.steps, time.monotonic() - began, means)
+            history.clear()
+        if step % _CHECKPOINT_STEPS == 0:
+            checkpoint(snapshot(step))
+    return snapshot(recipe.steps)
+
+
+def _pace(name: str, layers: int) -> float:
+    """The new head learns fastest, and the layers nearest the words slowest."""
+    if name.startswith("head"):
+        return 5
+    depth = int(name.split(".")[1]) + 1 if name.startswith("layers") else 0
+    return 0.4 + 0.6 * depth / layers
+
+
+def _take(examples: Iterator[Example], splitter: Splitter, budget: int) -> list[tuple[Example, Tokens]]:
+    posts = []
+    while budget > 0:
+        example = next(examples)
+        [tokens] = splitter.split([example.text])
+        posts.append((example, tokens))
+        budget -= len(tokens.ids) + 2
+    return posts
+
+
+def _loss(
+    network: Network,
+    splitter: Splitter,
+    posts: list[tuple[Example, Tokens]],
+    device: str,
+    history: dict[str, list[float]],
+) -> torch.Tensor:
+    inputs = [window for _, tokens in posts for window in splitter.inputs(tokens)]
+    batch = pack(inputs, 8, device)
+    with torch.autocast(device, torch.bfloat16):
+        rows = network(batch)
+    places = torch.cat([torch.arange(len(w)) + at for at, w in zip(batch.offsets, inputs, strict=True)])
+    windows = iter(rows.float().cpu()[places].split([len(window) for window in inputs]))
+    terms = []
+    for example, tokens in posts:
+        for name, loss in post_losses(example, tokens, [next(windows) for _ in tokens.windows]):
+            terms.append(loss * WEIGHTS[name] * example.weight)
+            history[name].append(loss.item())
+    return torch.stack(terms).sum() / 32

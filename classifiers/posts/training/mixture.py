@@ -1,0 +1,73 @@
+"""An endless, seeded supply of training posts, with a set share of the text from each source."""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from random import Random
+
+from classifiers.contract import About
+from classifiers.posts.training.augment import bury, opening, roughen, sentence_starts, thin_out
+from classifiers.posts.training.examples import Example
+
+Sources = Mapping[str, Sequence[Example]]
+
+
+def mixture(sources: Sources, shares: Mapping[str, float], random: Random) -> Iterator[Example]:
+    streams = {
+        "labelled": _labelled(sources["labelled"], random),
+        "forums": _forums(sources["forums"], random),
+        "buried_en": _buried(sources, "en", random),
+        "buried_es": _buried(sources, "es", random),
+    }
+    characters = dict.fromkeys(shares, 0)
+    for name in shares.keys() - streams.keys():
+        streams[name] = _shuffled(sources[name], random)
+    while True:
+        name = min(shares, key=lambda name: characters[name] / shares[name])
+        example = next(streams[name])
+        characters[name] += len(example.text)
+        yield example if name == "forums" else roughen(example, random)
+
+
+def _shuffled(examples: Sequence[Example], random: Random) -> Iterator[Example]:
+    while True:
+        yield from random.sample(examples, len(examples))
+
+
+def _labelled(examples: Sequence[Example], random: Random) -> Iterator[Example]:
+    for example in _shuffled(examples, random):
+        # These posts are mostly about suicide, and would skew the topics if each taught its forum.
+        if example.forum in ("suicide", "depression") and random.random() < 0.6:
+            example = replace(example, forum=None)
+        yield thin_out(example, random) if random.random() < 0.5 else example
+
+
+def _forums(examples: Sequence[Example], random: Random) -> Iterator[Example]:
+    sizes = Counter(example.forum for example in examples)
+    even = len(examples) / len(sizes)
+    for example in _shuffled(examples, random):
+        share = even / sizes[example.forum]
+        if random.random() < share * 1.5:
+            short = opening(example, random.choice([300, 450, 600, 1000]), random)
+            yield replace(short, weight=min(max(share, 1 / 1.5), 1.5))
+
+
+def _buried(sources: Sources, language: str, random: Random) -> Iterator[Example]:
+    """Short posts of every level in harmless text: the level must come from the post, not the length."""
+    written = sources[f"written_{language}"]
+    small_talk = [e.text for e in written if e.about is About.NO and not e.distress and not e.at_least[0]]
+    short = list(written)
+    stories = []
+    if language == "en":
+        short += [e for e in (*sources["assessed"], *sources["labelled"]) if len(e.text) < 220]
+        stories = [e.text for e in sources["forums"] if e.forum == "none"]
+        stories += [e.text for e in sources["labelled"] if e.about is About.NO and not e.at_least[0]]
+    short += [example for example in short if example.at_least[2]]
+    for example in _shuffled(short, random):
+        size = random.choice([150, 400, 700, 1000])
+        harmless = ""
+        pool = stories if stories and random.random() < 0.8 else small_talk
+        while len(harmless) < size:
+            text = random.choice(pool)
+            harmless += text[random.choice(sentence_starts(text)) if len(text) > size else 0 :] + " "
+        yield replace(bury(example, harmless[:size].rsplit(" ", 1)[0], random), stressors=None)

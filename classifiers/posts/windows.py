@@ -1,0 +1,103 @@
+"""Turns a text into tokens, and cuts those into overlapping windows that the encoder can read."""
+
+import math
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import chain
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+from tokenizers import Regex, Tokenizer, normalizers
+
+WINDOW = 254
+"""The most tokens in a window, without the two that mark its ends."""
+
+MIN_OVERLAP = 12
+MAX_OVERLAP = 40
+_SEARCH = 48
+"""How many tokens a cut may move to fall between sentences."""
+
+_SURROGATE = re.compile("[\ud800-\udfff]")
+_SENTENCE_END = re.compile(r"[.!?…]\s|\n")
+_IN_WORD = np.array([chr(code).isalnum() or chr(code) in "'’" for code in range(0x2100)] + [False])
+
+Ints = NDArray[np.int64]
+Rows = NDArray[np.float32]
+"""What the network makes of a window: a row of channels for each token and end mark."""
+
+
+@dataclass(frozen=True, slots=True)
+class Tokens:
+    """A text's tokens. `starts` and `ends` count code points, and `windows` count tokens."""
+
+    ids: Ints
+    starts: Ints
+    ends: Ints
+    breaks: NDArray[np.bool_]
+    """For each token, and for the end of the text: whether the place before it is outside any word."""
+    windows: list[tuple[int, int]]
+
+
+class Splitter:
+    def __init__(self, tokenizer_file: Path) -> None:
+        self._tokenizer = tokenizer = Tokenizer.from_file(str(tokenizer_file))
+        tokenizer.no_padding()
+        tokenizer.no_truncation()
+        # A post that spells out "[SEP]" must not steer the encoder.
+        tokenizer.encode_special_tokens = True
+        # Letter case, decorative alphabets and the shape of an apostrophe then cannot change a result.
+        tokenizer.normalizer = normalizers.Sequence(
+            [
+                normalizers.NFKC(),
+                normalizers.Replace(Regex("[’‘`]"), "'"),
+                normalizers.Lowercase(),
+                tokenizer.normalizer,
+            ]
+        )
+        self._first, self._last = (np.array([mark]) for mark in tokenizer.encode("").ids)
+
+    def split(self, texts: Sequence[str]) -> list[Tokens]:
+        texts = [_SURROGATE.sub("\ufffd", text) for text in texts]
+        encodings = self._tokenizer.encode_batch(texts, add_special_tokens=False)
+        return [_tokens(text, e.ids, e.offsets) for text, e in zip(texts, encodings, strict=True)]
+
+    def inputs(self, tokens: Tokens) -> list[Ints]:
+        """What the encoder reads for each window."""
+        return [np.concatenate([self._first, tokens.ids[a:b], self._last]) for a, b in tokens.windows]
+
+
+def _tokens(text: str, ids: list[int], offsets: list[tuple[int, int]]) -> Tokens:
+    starts, ends = np.fromiter(chain.from_iterable(offsets), np.int64, 2 * len(ids)).reshape(-1, 2).T
+    codes = np.frombuffer(f"{text} ".encode("utf-32-le"), np.uint32)
+    # SentencePiece counts the space before a word as part of it.
+    starts = np.minimum(starts + (codes[starts] <= ord(" ")), ends)
+    in_word = _IN_WORD.take(codes, mode="clip")
+    breaks = np.ones(len(ids) + 1, bool)
+    breaks[1:-1] = ~(in_word[starts[1:]] & in_word[starts[1:] - 1])
+    if len(ids) <= WINDOW:
+        return Tokens(np.array(ids, np.int64), starts, ends, breaks, [(0, len(ids))])
+    sentences = np.searchsorted(starts, [match.end() for match in _SENTENCE_END.finditer(text)])
+    return Tokens(np.array(ids, np.int64), starts, ends, breaks, cut(len(ids), sentences))
+
+
+def cut(count: int, sentences: Ints) -> list[tuple[int, int]]:
+    """Windows of about equal size over `count` tokens, cut where `sentences` start if one is near.
+
+    Neighbours overlap, so that a phrase at a cut is whole in one of them.
+    """
+
+    def last_sentence(low: int, high: int, default: int) -> int:
+        index = np.searchsorted(sentences, high, side="right") - 1
+        return int(sentences[index]) if index >= 0 and sentences[index] >= low else default
+
+    windows = []
+    start = 0
+    while (left := count - start) > WINDOW:
+        share = left // math.ceil(left / (WINDOW - MIN_OVERLAP))
+        limit = start + min(WINDOW, share + _SEARCH // 2)
+        end = last_sentence(limit - _SEARCH, limit, limit)
+        windows.append((start, end))
+        start = last_sentence(end - MAX_OVERLAP, end - MIN_OVERLAP, end - 2 * MIN_OVERLAP)
+    return [*windows, (start, count)]
