@@ -10,14 +10,18 @@ from collections.abc import Sequence
 from contextlib import nullcontext
 from itertools import islice
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from classifiers.contract import Post
 from classifiers.datasets import DataError
 from classifiers.jsonlines import read_posts
 from classifiers.posts import load_scorer
-from classifiers.posts.bundle import SHIPPED, load_bundles
-from classifiers.posts.encoders import FILES, ModelError
-from classifiers.posts.reader import DEVICES
+from classifiers.posts.bundle import SHIPPED, Bundle, load_bundles
+from classifiers.posts.encoders import ENCODERS, FILES, ModelError
+from classifiers.posts.reader import DEVICES, resolve_device
+
+if TYPE_CHECKING:
+    from classifiers.posts.evaluation.figures import Trial
 
 _LINES_AT_ONCE = 2000
 
@@ -60,6 +64,53 @@ def score(arguments: argparse.Namespace) -> int:
     return int(failed)
 
 
+def train(arguments: argparse.Namespace) -> None:
+    from classifiers.posts.training import recipes
+
+    start = Bundle.load(arguments.start) if arguments.start else None
+    if start and start.language != arguments.language:
+        raise ModelError(f"{arguments.start} is a bundle for {start.language}. Pass that as --language.")
+    arguments.out.mkdir(parents=True, exist_ok=True)  # So that a bad path fails now, and not in an hour.
+    bundle = recipes.train(
+        arguments.language, arguments.data, arguments.out, start, arguments.steps, arguments.seed
+    )
+    print(f"Saved {bundle.version} in {arguments.out}")
+
+
+def evaluate(arguments: argparse.Namespace) -> None:
+    from classifiers.posts.evaluation import card, report
+
+    device = resolve_device(arguments.device)
+    sections = list(report.SECTIONS)
+    if arguments.card and device != "reference":
+        sections.append(report.agreement(load_scorer(arguments.bundles, "reference")))
+    figures = report.measure(_trial(arguments.bundles, arguments), sections)
+    print(report.as_markdown(figures))
+    if arguments.card:
+        run = {"split": arguments.split, "seed": arguments.seed, "device": device}
+        card.write_card(arguments.card, load_bundles(arguments.bundles), figures, run)
+
+
+def compare(arguments: argparse.Namespace) -> None:
+    from classifiers.posts.evaluation import report
+
+    trials = {str(folder): _trial(folder, arguments) for folder in arguments.folders}
+    print(report.side_by_side({name: report.measure(trial) for name, trial in trials.items()}))
+
+
+def _trial(folder: Path, arguments: argparse.Namespace) -> "Trial":
+    from classifiers.posts.evaluation.figures import Trial
+
+    scorer = load_scorer(folder, arguments.device)
+    return Trial(scorer, arguments.data, arguments.split, arguments.seed, list(load_bundles(folder)))
+
+
+def _count(text: str) -> int:
+    if not text.isdecimal():
+        raise argparse.ArgumentTypeError(f"{text!r} is not a whole number of 0 or more")
+    return int(text)
+
+
 def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(prog="python -m classifiers", description="Lantern's models.")
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
@@ -69,6 +120,13 @@ def _parser() -> argparse.ArgumentParser:
     )
     device = argparse.ArgumentParser(add_help=False)
     device.add_argument("--device", choices=DEVICES, default="auto")
+    data = argparse.ArgumentParser(add_help=False)
+    data.add_argument("--data", type=Path, required=True, metavar="FOLDER", help="the data sets")
+    data.add_argument("--seed", type=_count, default=0)
+    split = argparse.ArgumentParser(add_help=False, parents=[data, device])
+    split.add_argument(
+        "--split", choices=("dev", "test"), default="dev", help="choose on dev; report on test"
+    )
 
     command = commands.add_parser("download", parents=[bundles], help="fetch the encoders that bundles need")
     command.add_argument("--to", type=Path, metavar="FOLDER", help="also copy them here, for use offline")
@@ -77,4 +135,19 @@ def _parser() -> argparse.ArgumentParser:
     command = commands.add_parser("score", parents=[bundles, device], help="score a file of posts")
     command.add_argument("file", help='JSON Lines of {"id", "title"?, "text"}, or - for standard input')
     command.set_defaults(run=score)
+
+    command = commands.add_parser("train", parents=[data], help="train and calibrate a bundle")
+    command.add_argument("--language", choices=ENCODERS, default="en")
+    command.add_argument("--out", type=Path, required=True, metavar="FOLDER")
+    command.add_argument("--start", type=Path, metavar="BUNDLE", help="train this further, by the last stage")
+    command.add_argument("--steps", type=_count, help="the length of each stage")
+    command.set_defaults(run=train)
+
+    command = commands.add_parser("evaluate", parents=[bundles, split], help="measure bundles")
+    command.add_argument("--card", type=Path, metavar="FILE", help="also write the model card here")
+    command.set_defaults(run=evaluate)
+
+    command = commands.add_parser("compare", parents=[split], help="measure bundles side by side")
+    command.add_argument("folders", type=Path, nargs="+", metavar="FOLDER")
+    command.set_defaults(run=compare)
     return parser

@@ -28,7 +28,8 @@ class Calibration:
     distress: tuple[float, ...] = (1.0, 0.0)
     """A slope and a shift, as for `other`."""
     stressor_threshold: float = 0.4
-    topic_slope: float = 1.0
+    topic_blend: tuple[float, ...] = (1.0, 0.0)
+    """How much the network and the lexicon each count."""
 
 
 @dataclass(frozen=True, slots=True)

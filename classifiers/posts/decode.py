@@ -9,6 +9,7 @@ from numpy.lib.stride_tricks import sliding_window_view
 
 from classifiers.contract import STRESSOR_CATEGORIES
 from classifiers.posts import channels
+from classifiers.posts.lexicon import forum_logits
 from classifiers.posts.windows import Rows, Tokens
 
 _FAINTEST_STRESSOR = 0.2
@@ -32,6 +33,7 @@ class Reading:
     other: float
     distress: float
     forums: Rows
+    """One row from the network, and one from the lexicon."""
     evidence: tuple[int, int] | None
     stressors: list[Stressor]
     """Every candidate, strongest first."""
@@ -46,7 +48,7 @@ def softmax(logits: np.ndarray, axis: int = -1) -> np.ndarray:
     return raised / raised.sum(axis, keepdims=True)
 
 
-def decode(tokens: Tokens, windows: Sequence[Rows]) -> Reading:
+def decode(tokens: Tokens, windows: Sequence[Rows], lexicon: Rows | None = None) -> Reading:
     """Risk is that of the most worrying window, so harmless text cannot dilute it. Topics are averaged."""
     pooled = np.stack([softmax(rows[:, channels.ATTENTION], 0).T @ rows for rows in windows])
     level, about, other, distress, forums = (pooled[:, i, part] for i, part in enumerate(channels.POOLED))
@@ -54,12 +56,13 @@ def decode(tokens: Tokens, windows: Sequence[Rows]) -> Reading:
     at_least = np.logaddexp.accumulate(level[:, ::-1], 1)[:, -2::-1] - below
     telling = (sigmoid(at_least).sum(1) + sigmoid(other[:, 0]) - softmax(about)[:, -1]).argmax()
     shares = np.array([np.logaddexp.reduce(rows[:, channels.ATTENTION.stop - 1]) for rows in windows])
+    from_words = np.zeros_like(forums[0]) if lexicon is None else forum_logits(tokens.ids, lexicon)
     return Reading(
         at_least=at_least.max(0),
         about=about[telling],
         other=float(other.max()),
         distress=float(distress.max()),
-        forums=softmax(shares) @ forums,
+        forums=np.stack([softmax(shares) @ forums, from_words]),
         evidence=_evidence(tokens, tokens.windows[telling][0], windows[telling][1:-1]),
         stressors=_stressors(tokens, _stitch(tokens, windows)),
     )
@@ -87,29 +90,33 @@ def _evidence(tokens: Tokens, offset: int, rows: Rows) -> tuple[int, int] | None
 
 
 def _stressors(tokens: Tokens, rows: Rows) -> list[Stressor]:
-    """Takes the likeliest token that is still free, and the best span of whole, free words around it."""
-    inside = sigmoid(rows[:, channels.INSIDE.start])
-    peaks = np.flatnonzero(inside >= _FAINTEST_STRESSOR)
-    taken = np.zeros(len(rows), bool)
+    """The likeliest spans of whole words that do not overlap.
+
+    Each token has a chance of being in a stressor, and shares it out among the spans that cover it. The
+    tables here have a row for each first token and a column for each length.
+    """
+    inside = sigmoid(rows[:, channels.INSIDE.start].astype(float))
+    if not (inside >= _FAINTEST_STRESSOR).any():
+        return []
+    firsts = np.arange(len(rows))[:, None]
+    lasts = np.minimum(firsts + _EXTRA, len(rows) - 1)
+    whole = (firsts + _EXTRA < len(rows)) & tokens.breaks[firsts] & tokens.breaks[lasts + 1]
+    scores = rows[:, channels.OPENS] + rows[lasts, channels.CLOSES.start + _EXTRA]
+    claims = np.exp(scores.astype(float)) * whole
+    on_token = np.bincount(lasts.ravel(), claims[:, ::-1].cumsum(1)[:, ::-1].ravel())
+    exactly = claims * (inside / np.maximum(on_token, 1e-100))[lasts].cumsum(1) / (_EXTRA + 1)
+    roughly = inside[lasts].cumsum(1) / (_EXTRA + 1)
+    strengths = roughly**0.8 * exactly**0.2
+
+    candidates = np.argwhere(strengths >= _FAINTEST_STRESSOR)
+    order = np.argsort(-(exactly * roughly)[tuple(candidates.T)], kind="stable")
+    taken = bytearray(len(rows))
     found = []
-    for peak in peaks[np.argsort(-inside[peaks], kind="stable")].tolist():
-        if taken[peak]:
-            continue
-        low, high = max(0, peak - channels.MAX_SPAN + 1), min(len(rows), peak + channels.MAX_SPAN)
-        firsts = np.arange(low, peak + 1)[:, None]
-        lasts = np.minimum(firsts + _EXTRA, high - 1)
-        before = np.concatenate([[0], taken[low:high].cumsum()])
-        allowed = (
-            (firsts + _EXTRA < high) & (lasts >= peak) & tokens.breaks[firsts] & tokens.breaks[lasts + 1]
-        )
-        allowed &= before[lasts + 1 - low] == before[firsts - low]
-        if not allowed.any():
-            continue
-        scores = rows[low : peak + 1, channels.OPENS] + rows[lasts, channels.CLOSES.start + _EXTRA]
-        first, extra = divmod(int(np.where(allowed, scores, -np.inf).argmax()), channels.MAX_SPAN)
-        span = slice(low + first, low + first + extra + 1)
-        taken[span] = True
-        category = STRESSOR_CATEGORIES[rows[span, channels.CATEGORY].sum(0).argmax()]
-        start, end = int(tokens.starts[span.start]), int(tokens.ends[span.stop - 1])
-        found.append(Stressor(start, end, category, float(inside[span].mean())))
+    for first, extra in candidates[order].tolist():
+        span = slice(first, first + extra + 1)
+        if not any(taken[span]):
+            taken[span] = [1] * (extra + 1)
+            category = STRESSOR_CATEGORIES[rows[span, channels.CATEGORY].sum(0).argmax()]
+            start, end = int(tokens.starts[first]), int(tokens.ends[first + extra])
+            found.append(Stressor(start, end, category, float(strengths[first, extra])))
     return sorted(found, key=lambda stressor: -stressor.strength)

@@ -1,6 +1,7 @@
 """Decides which bundles read a post, or that none can."""
 
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Collection
 from dataclasses import dataclass
@@ -12,7 +13,7 @@ _NOT_WORDS = re.compile(
     r"https?://\S+|!\[[^\[\]\n]{0,200}\]\([^\s()]{0,2000}\)|<img\b[^<>]{0,2000}>|\[(?:link|image)\]|:[a-z_]{2,40}:"
 )
 _LETTER = re.compile(r"[^\W\d_]")
-_PASSAGE = re.compile(r"[^\n]{24,400}?[.!?。](?=\s)|[^\n]{1,400}")
+_PASSAGE = re.compile(r"[^\n]{14,400}?[.,!?。](?=\s)|[^\n]{1,400}")
 _STRETCHED = re.compile(r"(.)\1{2,}")
 # From Greek to Hangul, less the Latin extensions, symbols and kana-like marks that decorate English.
 _OTHER_SCRIPT = re.compile("(?=[^\\W\\d_])[\u0370-\u1cff\u1f00-\u1fff\u3040-\ua4ff\uac00-\ud7ff]")
@@ -23,7 +24,9 @@ _NO_LANGUAGE = "zxx"
 
 _SURE = 0.6
 _SURE_OF_ASIDE = 0.4
-_RULED_OUT = 0.005
+_RULED_OUT = 30
+"""A language is ruled out by one that is this many times as likely."""
+_CLOSE = 3
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,14 +57,13 @@ class Router:
             if confidence >= _SURE:
                 sizes[language] += len(match[0].encode(errors="replace"))
         main = max(self._languages, key=sizes.__getitem__)
-        if 3 * sizes[main] <= len(words.encode(errors="replace").replace(b"  ", b"")):
-            main = self._judge_whole(words)
-        if main not in self._languages:
-            return Route(main, {})
-        texts = {main: text}
+        readers = [main]
+        if 3 * sizes[main] <= len("".join(words.split()).encode(errors="replace")):
+            main, readers = self._judge_whole(words)
+        texts = dict.fromkeys(readers, text)
         for other in self._languages:
-            asides = [m for m, name, p in passages if name == other != main and p >= _SURE_OF_ASIDE]
-            if asides:
+            asides = [match for match, language, p in passages if language == other and p >= _SURE_OF_ASIDE]
+            if readers and asides and other not in readers:
                 characters = ["\n"] * len(text)
                 for match in asides:
                     characters[match.start() : match.end()] = match[0]
@@ -72,8 +74,8 @@ class Router:
         language, confidence = self._detector.classify(_plain(passage))
         return _DIALECTS.get(language, language), confidence
 
-    def _judge_whole(self, words: str) -> str:
-        """A foreign language only if ours are ruled out, and otherwise the likeliest of ours."""
+    def _judge_whole(self, words: str) -> tuple[str, list[str]]:
+        """The language, and the bundles to read it: none if all are ruled out, several if it is close."""
         chances: Counter[str] = Counter()
         for language, chance in self._detector.rank(_plain(words)):
             chances[_DIALECTS.get(language, language)] += chance
@@ -81,8 +83,11 @@ class Router:
         [(best, confidence)] = chances.most_common(1)
         ours = max(self._languages, key=chances.__getitem__)
         other_script = 2 * len(_OTHER_SCRIPT.findall(words)) > len(_LETTER.findall(words))
-        return best if other_script or (confidence >= _SURE and chances[ours] < _RULED_OUT) else ours
+        if other_script or (confidence >= _SURE and confidence > _RULED_OUT * chances[ours]):
+            return best, []
+        close = [language for language in self._languages if _CLOSE * chances[language] >= chances[ours]]
+        return close[0], close
 
 
 def _plain(text: str) -> str:
-    return _STRETCHED.sub(r"\1", text.lower().replace("’", "'"))
+    return _STRETCHED.sub(r"\1", unicodedata.normalize("NFKC", text).lower().replace("’", "'"))

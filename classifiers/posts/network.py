@@ -88,6 +88,7 @@ class Network(nn.Module):
         states = self.norm(self.words(batch.ids) + self.positions(batch.positions))
         if torch.is_autocast_enabled("cpu"):  # Otherwise every layer converts to and fro.
             states = states.bfloat16()
+        states = functional.dropout(states, 0.1, self.training)
         padding = torch.where(batch.real, 0.0, -1e4).to(states.dtype)
         parts = padding.split([count * length for count, length in batch.groups])
         masks = [part.view(count, 1, 1, -1) for part, (count, _) in zip(parts, batch.groups, strict=True)]

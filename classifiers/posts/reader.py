@@ -6,9 +6,10 @@ import sys
 from collections.abc import Callable, Sequence
 from typing import Protocol
 
+from classifiers.posts import lexicon
 from classifiers.posts.bundle import Bundle
 from classifiers.posts.decode import Reading, decode
-from classifiers.posts.encoders import ModelError
+from classifiers.posts.encoders import ModelError, Shape, Weights
 from classifiers.posts.windows import Ints, Rows, Splitter
 
 DEVICES = ("auto", "cpu", "cuda", "reference")
@@ -23,7 +24,9 @@ class Runtime(Protocol):
 class Reader:
     def __init__(self, bundle: Bundle, device: str = "auto", threads: int | None = None) -> None:
         self._splitter = Splitter(bundle.encoder.file("tokenizer.json"))
-        self._runtime = _runtime(bundle, resolve_device(device), threads or _cores())
+        weights = bundle.weights()
+        self._lexicon = weights.pop(lexicon.NAME, None)
+        self._runtime = _runtime(bundle.encoder.shape(), weights, resolve_device(device), threads or _cores())
 
     def start(self, texts: Sequence[str]) -> Callable[[], list[Reading]]:
         posts = self._splitter.split(texts)
@@ -31,7 +34,7 @@ class Reader:
 
         def finish() -> list[Reading]:
             rows = iter(wait())
-            return [decode(tokens, [next(rows) for _ in tokens.windows]) for tokens in posts]
+            return [decode(tokens, [next(rows) for _ in tokens.windows], self._lexicon) for tokens in posts]
 
         return finish
 
@@ -63,8 +66,7 @@ def _cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-def _runtime(bundle: Bundle, device: str, threads: int) -> Runtime:
-    shape, weights = bundle.encoder.shape(), bundle.weights()
+def _runtime(shape: Shape, weights: Weights, device: str, threads: int) -> Runtime:
     if device == "cpu":
         from classifiers.posts.onnx_runtime import OnnxRuntime
 

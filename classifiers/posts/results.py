@@ -42,7 +42,7 @@ def to_result(post: Post, reading: Reading, calibration: Calibration, model: str
     has_evidence = about in _WITH_EVIDENCE or other >= OTHER_AT_RISK
     text = join_title(post.title, post.text)
     stressors = chosen_stressors(reading.stressors, text, calibration.stressor_threshold)
-    topics = softmax(reading.forums.astype(float) * calibration.topic_slope)[: len(TOPICS)]
+    topics = softmax(np.dot(calibration.topic_blend, reading.forums))[: len(TOPICS)]
     low, moderate, severe = at_least.round(6).tolist()
     shares = (1 - low, low - moderate, moderate - severe, severe)
     return Result(

@@ -1,0 +1,1 @@
+"""Measures bundles and writes the model card."""

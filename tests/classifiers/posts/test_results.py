@@ -1,0 +1,48 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from classifiers.contract import About, Level, Post, Span
+from classifiers.posts.bundle import Calibration
+from classifiers.posts.channels import FORUMS
+from classifiers.posts.decode import Reading, Stressor
+from classifiers.posts.results import to_result
+
+CALM = Reading(np.full(3, -5.0), np.zeros(len(About)), -5, -5, np.zeros((2, len(FORUMS))), (0, 3), [])
+
+
+def result(post=None, calibration=None, **changes):
+    post = post or Post("1", "some text")
+    return to_result(post, replace(CALM, **changes), calibration or Calibration(), "test", "en")
+
+
+def test_a_threshold_moves_the_level_and_leaves_the_probabilities():
+    odds = np.array([2, -0.4, -2])
+    even, wary = result(at_least=odds), result(None, Calibration(thresholds=(0.5, 0.3, 0.5)), at_least=odds)
+    assert (even.level, wary.level) == (Level.LOW, Level.MODERATE)
+    assert even.probabilities == wary.probabilities
+
+
+def test_shifts_cannot_make_a_probability_negative():
+    found = result(None, Calibration(shifts=(-1, 0, 1)), at_least=np.zeros(3))
+    assert min(found.probabilities.values()) >= 0
+    assert sum(found.probabilities.values()) == pytest.approx(1)
+
+
+def test_evidence_is_given_for_a_risk_to_the_writer_or_to_someone_else():
+    assert not result(about=np.eye(len(About))[-1]).evidence
+    assert result(about=np.eye(len(About))[-1], other=2).evidence
+    assert result(about=np.eye(len(About))[-1], at_least=np.ones(3)).evidence
+
+
+def test_a_passage_across_the_title_and_the_text_is_marked_in_both():
+    found = result(Post("1", "my job", title="I lost"), stressors=[Stressor(2, 14, "work", 0.9)])
+    assert found.stressors == (Span("title", 2, 6, "work"), Span("text", 0, 6, "work"))
+
+
+def test_a_repeated_or_faint_stressor_is_left_out():
+    candidates = [Stressor(0, 4, "money", 0.9), Stressor(5, 9, "money", 0.8), Stressor(10, 13, "work", 0.01)]
+    assert result(Post("1", "Debt debt job"), stressors=candidates).stressors == (
+        Span("text", 0, 4, "money"),
+    )

@@ -1,0 +1,45 @@
+from itertools import pairwise
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from classifiers.posts.encoders import ENCODERS
+from classifiers.posts.windows import MIN_OVERLAP, WINDOW, Splitter, cut
+
+
+@pytest.fixture(scope="module", params=ENCODERS)
+def splitter(request):
+    return Splitter(ENCODERS[request.param].file("tokenizer.json"))
+
+
+@settings(derandomize=True, deadline=None)
+@given(st.integers(1, 3000), st.sets(st.integers(0, 3000), max_size=300))
+def test_windows_fit_cover_every_token_and_overlap(count, sentences):
+    windows = cut(count, np.array(sorted(sentences), int))
+    assert (windows[0][0], windows[-1][1]) == (0, count)
+    assert all(0 < end - start <= WINDOW for start, end in windows)
+    assert all(a < c <= b - MIN_OVERLAP for (a, b), (c, _) in pairwise(windows))
+
+
+def test_windows_are_cut_between_sentences():
+    windows = cut(1000, np.arange(0, 1000, 20))
+    assert all(start % 20 == 0 and end % 20 == 0 for start, end in windows)
+
+
+def test_offsets_count_code_points_of_the_text_as_given(splitter):
+    text = "😀👩‍👧 \ud800\0 İﬁ lost my JOB"
+    [tokens] = splitter.split([text])
+    assert [text[a:b] for a, b in zip(tokens.starts, tokens.ends, strict=True)][-3:] == ["lost", "my", "JOB"]
+
+
+def test_case_and_decorative_letters_give_the_same_tokens(splitter):
+    plain, *others = splitter.split(["i can't go on", "I CAN’T GO ON", "𝓘 𝓬𝓪𝓷'𝓽 𝓰𝓸 𝓸𝓷"])
+    assert all(tokens.ids.tolist() == plain.ids.tolist() for tokens in others)
+
+
+def test_a_word_is_not_broken_at_its_pieces_or_its_apostrophe(splitter):
+    text = "can't unaliving, ok"
+    [tokens] = splitter.split([text])
+    assert tokens.starts[tokens.breaks[:-1]].tolist() == [0, 6, 15, 17]
