@@ -1,0 +1,1 @@
+"""The Django app: intake, the queue, escalation and the audit log."""

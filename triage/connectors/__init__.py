@@ -1,0 +1,1 @@
+"""What talks to other systems: forums, files and outgoing alerts."""
