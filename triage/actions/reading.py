@@ -1,0 +1,83 @@
+"""Readings of members' words. Each is audited in the transaction that fetches them."""
+
+from collections.abc import Sequence
+from datetime import timedelta
+from typing import Any
+
+from django.core.paginator import Page, Paginator
+from django.db import transaction
+from django.utils import timezone
+
+from triage.actions import audit, concerns
+from triage.actions.locks import lock_case
+from triage.models import AuditEntry, Case, Event, Member, Post, User
+from triage.selectors import clinic, member_page, posts, queue
+from triage.selectors.cases import CaseFile, Screen, case_file
+
+# The queue refreshes itself every few seconds, and a line that stays on screen is one reading.
+ONE_READING = timedelta(hours=1)
+HISTORY_PAGE = 50
+SURFACE_AT_ONCE = 50
+
+
+def read_queue(*, user: User, filters: queue.Filters, number: int = 1) -> queue.QueuePage:
+    concerns.surface_waiting_posts(SURFACE_AT_ONCE)
+    with transaction.atomic():
+        page = queue.queue_page(user, filters, number)
+        _record_excerpts(user, page.rows)
+        return page
+
+
+@transaction.atomic
+def read_clinic_list(*, user: User) -> clinic.ClinicList:
+    found = clinic.clinic_list(user)
+    _record_excerpts(user, found.rows)
+    return found
+
+
+def _record_excerpts(user: User, rows: Sequence[queue.Row]) -> None:
+    cases = [row.case for row in rows if row.excerpt]
+    recent = AuditEntry.objects.filter(
+        event=Event.EXCERPT_READ, actor_id=user.pk, at__gte=timezone.now() - ONE_READING
+    )
+    logged = set(
+        recent.filter(case_id__in=[case.pk for case in cases]).values_list("details__revision", flat=True)
+    )
+    AuditEntry.objects.bulk_create(
+        audit.entry(Event.EXCERPT_READ, actor=user, case=case, revision=case.lead_id)
+        for case in cases
+        if case.lead_id not in logged
+    )
+
+
+@transaction.atomic
+def read_case(
+    *, case: Case, user: User, seen: Screen | None = None, event: Event = Event.CASE_READ
+) -> CaseFile:
+    # The lock makes the page and the version that it carries agree.
+    case, now = lock_case(case), timezone.now()
+    case.concerns.filter(read_at=None).update(read_at=now)
+    if case.first_read_at is None:
+        case.first_read_at = now
+        case.save(update_fields=["first_read_at"])
+    file = case_file(case, seen)
+    audit.record(event, actor=user, case=case, revisions=file.screen.revisions)
+    return file
+
+
+@transaction.atomic
+def read_history(*, member: Member, user: User, number: object) -> tuple[Page[Post], list[posts.ShownPost]]:
+    readable = posts.readable_posts(member)
+    page = Paginator(readable.only("pk"), HISTORY_PAGE).get_page(str(number))
+    audit.record(Event.HISTORY_READ, actor=user, member=member, page=page.number)
+    return page, posts.shown(readable.filter(pk__in=[post.pk for post in page]))
+
+
+def note_own_visit(*, member: Member) -> None:
+    audit.record(Event.MEMBER_PAGE_OPENED, member=member)
+
+
+@transaction.atomic
+def download_own_data(*, member: Member) -> dict[str, Any]:
+    audit.record(Event.DATA_DOWNLOADED, member=member)
+    return member_page.everything_about(member)

@@ -1,0 +1,1 @@
+"""The HTTP API through which a forum sends consent and posts."""

@@ -1,0 +1,51 @@
+"""Who may see which forum."""
+
+import hashlib
+from typing import TypeVar
+
+from django.db.models import Model, Q, QuerySet
+
+from triage.errors import Refused
+from triage.models import Case, Forum, Member, Role, User
+
+M = TypeVar("M", bound=Model)
+
+
+def scoped(rows: QuerySet[M], user: User, forum: str = "forum") -> QuerySet[M]:
+    """The rows of the user's own forums. `forum` is the path from a row to its forum or forum id."""
+    return rows if user.all_forums else rows.filter(**{f"{forum}__in": user.forums.values("pk")})
+
+
+def forums_of(user: User) -> QuerySet[Forum]:
+    return scoped(Forum.objects.all(), user, "pk")
+
+
+def cases_of(user: User) -> QuerySet[Case]:
+    """Only clinicians see a case that is held after a withdrawal."""
+    cases = scoped(Case.objects.all(), user)
+    return cases if user.is_clinician else cases.filter(member__held_until=None)
+
+
+def members_of(user: User) -> QuerySet[Member]:
+    return scoped(Member.objects.filter(held_until=None), user)
+
+
+def staff_of(forum: Forum | None, *roles: Role) -> QuerySet[User]:
+    """Active staff in these roles who may see the forum, or with no forum, all of them."""
+    staff = User.objects.filter(is_active=True, role__in=roles)
+    return staff.filter(Q(all_forums=True) | Q(forums=forum)).distinct() if forum else staff
+
+
+def token_digest(token: str) -> str:
+    # A token is 192 random bits, so a slow hash would add nothing.
+    return hashlib.sha256(token.encode(errors="replace")).hexdigest()
+
+
+def forum_with_token(token: str) -> Forum | None:
+    return Forum.objects.filter(tokens__digest=token_digest(token), tokens__revoked_at=None).first()
+
+
+def forum_named(name: str) -> Forum:
+    if forum := Forum.objects.filter(name__iexact=name.strip()).first():
+        return forum
+    raise Refused(f"There is no forum called {name}. Add it with source_add.")

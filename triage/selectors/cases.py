@@ -1,0 +1,93 @@
+"""One case, as its page shows it."""
+
+from dataclasses import dataclass
+
+from django.db.models import Q, QuerySet
+
+from triage.models import Case, Decision, Escalation, Note, Outcome, Post, State, User
+from triage.selectors import posts
+
+LATEST_POSTS = 10
+EARLIER_CASES = 10
+
+
+@dataclass(frozen=True)
+class Screen:
+    """What a person had in front of them. It goes out with the page and comes back with their decision."""
+
+    case: int
+    version: int
+    level: str
+    revisions: list[int]
+    scores: list[int]
+
+
+@dataclass
+class CaseFile:
+    case: Case
+    posts: list[posts.ShownPost]
+    short_profile: list[posts.ShownPost]
+    latest: list[posts.ShownPost]
+    earlier_cases: list[Case]
+    decisions: list[Decision]
+    notes: list[Note]
+    escalation: Escalation | None
+
+    @property
+    def screen(self) -> Screen:
+        wordings = [wording for post in self.posts for wording in post.wordings]
+        revisions, scores = [w.revision.pk for w in wordings], [w.score.pk for w in wordings if w.score]
+        return Screen(self.case.pk, self.case.version, self.case.level, revisions, scores)
+
+
+def open_escalation(case: Case) -> Escalation | None:
+    return case.escalations.filter(ended_at=None).select_related("clinician", "by").first()
+
+
+def posts_of_case(case: Case) -> QuerySet[Post]:
+    """The posts that raised a concern, and whatever else the member wrote or edited while it was open."""
+    meanwhile = Q(revisions__live=True, revisions__received_at__gte=case.opened_at)
+    if case.closed_at:
+        meanwhile &= Q(revisions__received_at__lte=case.closed_at)
+    ids = set(case.concerns.values_list("revision__post", flat=True))
+    ids |= set(Post.objects.filter(meanwhile, member=case.member_id).values_list("pk", flat=True))
+    return Post.objects.filter(pk__in=ids - {None}).order_by("-created_at", "-pk")
+
+
+def case_file(case: Case, seen: Screen | None = None) -> CaseFile:
+    """With `seen`, marks the posts that were not on that screen."""
+    concerning = set(case.concerns.filter(settled_by=None).values_list("revision", flat=True))
+    shown = posts.shown(posts_of_case(case), concerning)
+    for post in shown:
+        post.new = seen is not None and any(w.revision.pk not in seen.revisions for w in post.wordings)
+    # What is unseen comes first, then the post that gives the case its rank, then the rest, newest first.
+    shown.sort(key=lambda post: (not post.new, all(w.revision.pk != case.lead_id for w in post.wordings)))
+    earlier = Case.objects.filter(member=case.member_id).exclude(pk=case.pk).order_by("-opened_at")
+    return CaseFile(
+        case=case,
+        posts=shown,
+        short_profile=posts.short_profile(case.member),
+        latest=posts.shown(posts.readable_posts(case.member)[:LATEST_POSTS]),
+        earlier_cases=list(earlier.prefetch_related("decisions__by", "notes__by")[:EARLIER_CASES]),
+        decisions=list(case.decisions.select_related("by")),
+        notes=list(case.notes.select_related("by")),
+        escalation=open_escalation(case),
+    )
+
+
+def can_be_reopened(decision: Decision, user: User) -> bool:
+    """Only the decision that put the case where it is now, and not once a clinician has taken it up."""
+    case = decision.case
+    if decision.reopened_at or not case.member.consents or case.decisions.last() != decision:
+        return False
+    match decision.outcome:
+        case Outcome.NO_ACTION | Outcome.RESPONDED:
+            return case.state == State.CLOSED
+        case Outcome.CLOSED:
+            return case.state == State.CLOSED and (user.is_clinician or user.is_admin)
+        case Outcome.WATCH:
+            return case.state == State.WATCHED
+        case Outcome.ESCALATE:
+            escalation = open_escalation(case)
+            return escalation is not None and escalation.acknowledged_at is None
+    return False

@@ -1,0 +1,83 @@
+"""What a member may see of what Lantern holds about them."""
+
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from typing import Any
+
+from django.conf import settings
+from django.core import signing
+from django.db.models import Count, Max, QuerySet
+from django.db.models.functions import TruncHour
+from django.urls import reverse
+from django.utils import timezone
+
+from triage.errors import Refused
+from triage.models import AuditEntry, Member
+from triage.models.audit import READS
+from triage.selectors import posts
+
+LINK_LASTS = timedelta(minutes=15)
+_SALT = "member page"
+
+
+@dataclass(frozen=True)
+class Link:
+    url: str
+    expires_at: datetime
+
+
+def link_for(key: str) -> Link:
+    """The token is in the fragment, which browsers send to no server, proxy or referrer."""
+    token = signing.TimestampSigner(salt=_SALT).sign(key)
+    return Link(f"{settings.SITE_URL}{reverse('member_page')}#{token}", timezone.now() + LINK_LASTS)
+
+
+def member_with_token(token: str) -> Member | None:
+    """None for a good link to someone of whom Lantern holds nothing."""
+    try:
+        key = signing.TimestampSigner(salt=_SALT).unsign(token, max_age=LINK_LASTS)
+    except signing.BadSignature:
+        raise Refused("This link has expired or is incomplete. Ask the forum for a new one.") from None
+    return Member.objects.select_related("forum").filter(key=key).first()
+
+
+def looks(member: Member) -> QuerySet[AuditEntry, Any]:
+    """Which roles read the member's words, hour by hour, newest first."""
+    reads = AuditEntry.objects.filter(member_id=member.pk, event__in=READS).annotate(hour=TruncHour("at"))
+    return reads.values("hour", "actor_role").annotate(last=Max("at"), times=Count("pk")).order_by("-last")
+
+
+def everything_about(member: Member) -> dict[str, Any]:
+    cases = member.cases.prefetch_related("decisions").order_by("opened_at")
+    return {
+        "forum": member.forum.name,
+        "member": member.external_id,
+        "name": member.name,
+        "consent": list(member.consent_changes.values("granted", "policy_version", "via", "at")),
+        "posts": [_post(shown) for shown in posts.shown(posts.readable_posts(member))],
+        "cases": [
+            {
+                "opened_at": case.opened_at,
+                "closed_at": case.closed_at,
+                "decisions": [{"at": d.at, "outcome": d.outcome} for d in case.decisions.all()],
+            }
+            for case in cases
+        ],
+        "read_by": [{"role": look["actor_role"], "at": look["last"]} for look in looks(member)],
+    }
+
+
+def _post(shown: posts.ShownPost) -> dict[str, Any]:
+    post = shown.post
+    kept = ("thread", "reply_to", "url", "likes", "shares", "created_at", "deleted_at")
+    fields = {name: getattr(post, name) for name in kept}
+    return {"id": post.external_id, **fields, "revisions": [_wording(wording) for wording in shown.wordings]}
+
+
+def _wording(wording: posts.Wording) -> dict[str, Any]:
+    revision, score = wording.revision, wording.score
+    scored = ("model", "level", "probabilities", "about", "distress", "evidence", "stressors", "topics")
+    return {
+        **{name: getattr(revision, name) for name in ("title", "text", "edited_at", "received_at")},
+        "score": {name: getattr(score, name) for name in scored} if score else None,
+    }

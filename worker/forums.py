@@ -1,0 +1,5 @@
+from triage import jobs
+from worker.runner import register
+
+register(jobs.POLL)
+register(jobs.REPLY)

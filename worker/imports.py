@@ -1,0 +1,4 @@
+from triage import jobs
+from worker.runner import register
+
+register(jobs.IMPORT)
