@@ -1,0 +1,1 @@
+"""Pages. A view checks access and calls one action or selector."""

@@ -1,0 +1,157 @@
+"""The forms of the queue and of a case."""
+
+from dataclasses import asdict
+from datetime import date, datetime, time
+from typing import Any
+
+from django import forms
+from django.core import signing
+from django.http import QueryDict
+from django.utils import timezone
+from django.utils.http import urlencode
+
+from classifiers.contract import STRESSOR_CATEGORIES, TOPICS
+from triage.models import Care, Case, Level, Outcome, Role, Site, State, User
+from triage.selectors.access import forums_of, staff_of
+from triage.selectors.cases import Screen
+from triage.selectors.queue import NOT_SCORED, Filters
+from triage.text.labels import stressor_label, topic_label
+
+LONGEST_NOTE = 10_000
+
+
+class Form(forms.Form):
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, label_suffix="", **kwargs)
+
+
+def note_field(label: str, *, required: bool = False, rows: int = 3, **kwargs: Any) -> forms.CharField:
+    widget = forms.Textarea({"rows": rows})
+    return forms.CharField(label=label, required=required, max_length=LONGEST_NOTE, widget=widget, **kwargs)
+
+
+def _optional_choice(label: str, empty: str, choices: Any) -> forms.ChoiceField:
+    return forms.ChoiceField(label=label, required=False, choices=[("", empty), *choices])
+
+
+class FilterForm(Form):
+    state = forms.ChoiceField(required=False, choices=State.choices, widget=forms.HiddenInput)
+    level = _optional_choice("Level", "Any level", [*reversed(Level.choices), (NOT_SCORED, "Not scored")])
+    forum = forms.ModelChoiceField(None, required=False, empty_label="Any forum")
+    topic = _optional_choice("Topic", "Any topic", [(topic, topic_label(topic)) for topic in TOPICS])
+    stressor = _optional_choice(
+        "Stressor", "Any stressor", [(c, stressor_label(c)) for c in STRESSOR_CATEGORIES]
+    )
+    mine = forms.BooleanField(required=False, label="Only mine")
+    page = forms.IntegerField(required=False, min_value=1, max_value=100_000, widget=forms.HiddenInput)
+
+    def __init__(self, query: QueryDict, user: User) -> None:
+        super().__init__(query, auto_id="filter-%s")
+        self.fields["forum"].queryset = forums_of(user)  # type: ignore[attr-defined]
+        # A stale or mistyped filter is dropped: it must never hide the queue.
+        self.is_valid()
+        chosen = {name: getattr(value, "pk", value) for name, value in self.cleaned_data.items() if value}
+        self.number = chosen.pop("page", 1)
+        self.filters = Filters(**chosen)
+        self.query = urlencode(chosen)
+        self.narrowed = bool(chosen.keys() - {"state"})
+
+
+class ScreenForm(Form):
+    """Carries what was on screen back with a decision, signed so that it can be trusted."""
+
+    screen = forms.CharField(widget=forms.HiddenInput)
+
+    def __init__(self, data: QueryDict | None, case: Case) -> None:
+        super().__init__(data)
+        self.case = case
+
+    @staticmethod
+    def sign(screen: Screen) -> str:
+        return signing.dumps(asdict(screen), salt="screen", compress=True)
+
+    def clean_screen(self) -> Screen:
+        try:
+            screen = Screen(**signing.loads(self.cleaned_data["screen"], salt="screen"))
+        except signing.BadSignature:
+            screen = None
+        if screen is None or screen.case != self.case.pk:
+            raise forms.ValidationError("The page was out of date. Read the case, then decide again.")
+        return screen
+
+    @property
+    def seen(self) -> Screen | None:
+        return self.cleaned_data.get("screen") if self.is_bound else None
+
+
+class MorningField(forms.DateField):
+    """A day, which starts at nine in the user's time zone."""
+
+    widget = forms.DateInput({"type": "date"}, format="%Y-%m-%d")
+
+    def clean(self, value: Any) -> datetime | None:
+        day: date | None = super().clean(value)
+        return datetime.combine(day, time(9), timezone.get_current_timezone()) if day else None
+
+
+class DecisionForm(ScreenForm):
+    outcome = forms.TypedChoiceField(
+        coerce=Outcome,
+        choices=[
+            (Outcome.RESPONDED, "Responded"),
+            (Outcome.WATCH, "Watch"),
+            (Outcome.ESCALATE, "Escalate"),
+            (Outcome.NO_ACTION, "No action"),
+            (Outcome.PASS, "Pass"),
+        ],
+        error_messages={"required": "Choose a decision."},
+    )
+    watch_until = MorningField(label="Watch until", required=False)
+    corrected_level = _optional_choice("Correct the level", "Leave as it is", reversed(Level.choices))
+    note = note_field("Note or reason")
+
+
+class ConclusionForm(ScreenForm):
+    outcome = forms.TypedChoiceField(
+        coerce=Outcome,
+        choices=[
+            (Outcome.FOLLOW_UP, "Follow up later"),
+            (Outcome.RETURNED, "Return to moderators"),
+            (Outcome.CLOSED, "Close the case"),
+        ],
+        error_messages={"required": "Choose what happens next."},
+    )
+    follow_up = MorningField(label="Follow up on", required=False)
+    note = note_field("Note or reason", help_text="Moderators read it only if you return the case.")
+
+
+class NoteForm(Form):
+    text = note_field("Add a note", required=True, rows=2)
+
+
+class CareForm(Form):
+    kind = forms.TypedChoiceField(
+        label="What to record", coerce=Care, choices=[c for c in Care.choices if c[0] != Care.HAND_OVER]
+    )
+    level = _optional_choice("How soon does this need attention?", "Not stated", reversed(Level.choices))
+    checked = forms.MultipleChoiceField(
+        label="Checklist", required=False, widget=forms.CheckboxSelectMultiple
+    )
+    text = note_field("Details", help_text="Only clinicians read this.")
+
+    def __init__(self, data: QueryDict | None = None) -> None:
+        super().__init__(data, auto_id="care-%s")
+        if items := Site.get().checklist_items:
+            self.fields["checked"].choices = [(item, item) for item in items]  # type: ignore[attr-defined]
+        else:
+            del self.fields["checked"]
+
+
+class HandOverForm(Form):
+    to = forms.ModelChoiceField(None, label="Colleague", empty_label="Choose a clinician")
+    text = note_field("What they should know", rows=2)
+
+    def __init__(self, data: QueryDict | None, case: Case, user: User) -> None:
+        super().__init__(data, auto_id="hand-over-%s")
+        colleagues = staff_of(case.forum, Role.CLINICIAN).exclude(pk=user.pk)
+        self.fields["to"].queryset = colleagues  # type: ignore[attr-defined]

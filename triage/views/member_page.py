@@ -1,0 +1,49 @@
+"""The member's own page, reached by a signed link and with no account."""
+
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.shortcuts import render
+from django.views.decorators.csrf import csrf_exempt
+from django.views.decorators.http import require_http_methods
+
+from triage.actions import consent, reading
+from triage.errors import Refused
+from triage.models import Site, Via
+from triage.selectors import member_page
+
+LOOKS_SHOWN = 100
+
+
+# No cookie is involved: the token in the form is the proof, and another site cannot know it.
+@csrf_exempt
+@require_http_methods(["GET", "POST"])
+def page(request: HttpRequest) -> HttpResponse:
+    response = _respond(request) if request.method == "POST" else render(request, "member/open.html")
+    response["Referrer-Policy"] = "no-referrer"
+    return response
+
+
+def _respond(request: HttpRequest) -> HttpResponse:
+    token, step = request.POST.get("token", "").strip().rpartition("#")[2], request.POST.get("step")
+    try:
+        member = member_page.member_with_token(token)
+    except Refused as refusal:
+        return render(request, "member/open.html", {"problem": refusal}, status=403)
+
+    if member and step == "download":
+        data = reading.download_own_data(member=member)
+        response = JsonResponse(data, json_dumps_params={"indent": 2, "ensure_ascii": False})
+        response["Content-Disposition"] = 'attachment; filename="my-lantern-data.json"'
+        return response
+    if member and step == "withdraw":
+        consent.withdraw(forum=member.forum, member_id=member.external_id, via=Via.MEMBER)
+        member = member_page.member_with_token(token)
+    elif member:
+        reading.note_own_visit(member=member)
+    context = {
+        "member": member,
+        "token": token,
+        "withdrew": step == "withdraw",
+        "retention_days": Site.get().retention_days,
+        "looks": member_page.looks(member)[:LOOKS_SHOWN] if member else (),
+    }
+    return render(request, "member/page.html", context)
