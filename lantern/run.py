@@ -7,7 +7,7 @@ import tempfile
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import replace
-from http.client import HTTPConnection, HTTPException
+from select import select
 from typing import Any
 
 from lantern import postgres
@@ -45,7 +45,7 @@ def serve(home: Home) -> None:
         web = supervisor.keep(_web(home, listener))
         for worker in _workers(home):
             supervisor.keep(worker)
-        supervisor.watch(until=lambda: _answers(home, web))
+        _wait_for_web(supervisor, home, web)
         if home.demo:
             say(_step(supervisor, home, "Posting the demo forum", "lantern", "demo_post"))
 
@@ -124,16 +124,10 @@ def _step(supervisor: Supervisor, home: Home, doing: str, *module: str) -> str:
     return printed
 
 
-def _answers(home: Home, web: Watched) -> bool:
-    """Any status will do: /healthz is 200 only once the workers have reported in as well."""
+def _wait_for_web(supervisor: Supervisor, home: Home, web: Watched) -> None:
+    """Any answer will do: /healthz is 200 only once the workers have reported in as well."""
+    with socket.create_connection(("127.0.0.1", home.port)) as probe:
+        probe.sendall(b"GET /healthz HTTP/1.0\r\nHost: 127.0.0.1\r\n\r\n")
+        supervisor.watch(until=lambda: web.deaths >= WEB_TRIES or any(select([probe], [], [], 0)))
     if web.deaths >= WEB_TRIES:
         raise LaunchError(f"The web server does not start. See {web.service.log.path}")
-    connection = HTTPConnection("127.0.0.1", home.port, timeout=1)
-    try:
-        connection.request("GET", "/healthz")
-        connection.getresponse().read()
-    except (OSError, HTTPException):
-        return False
-    finally:
-        connection.close()
-    return True
