@@ -37,6 +37,11 @@ def empty_ledger():
         file.unlink()
 
 
+@pytest.fixture(autouse=True)
+def no_second_factor(settings):
+    settings.REQUIRE_TOTP = False
+
+
 @pytest.fixture
 def forum(db):
     return forums.add_forum(name="Harbour")
