@@ -1,4 +1,5 @@
 from triage import jobs
+from triage.actions import uploads
 from worker.runner import register
 
-register(jobs.IMPORT)
+register(jobs.IMPORT, uploads.sweep, uploads.work)

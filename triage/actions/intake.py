@@ -1,21 +1,24 @@
 """The one way in for posts, from the API, a webhook or a file."""
 
 import re
-from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from enum import StrEnum
+from typing import Any
 
 from django.db import IntegrityError, transaction
-from django.db.models import F, Q
+from django.db.models import F
 from django.utils import timezone
 
 from triage import jobs
-from triage.actions import audit, erasure
+from triage.actions import audit, erasure, post_tables
 from triage.actions.locks import lock_members
+from triage.actions.post_tables import MemberRow, WordingRow
+from triage.incoming import IncomingPost
 from triage.keys import keyed_hash
-from triage.models import Case, Event, Forum, Member, Post, Revision
+from triage.models import Case, Event, Forum, Post, Reading
+from triage.models.posts import wording_order
 from triage.text import quotes
 
 HISTORY_AFTER = timedelta(days=7)
@@ -25,21 +28,6 @@ EARLIEST_PLAUSIBLE = datetime(1990, 1, 1, tzinfo=UTC)
 _UNSTORABLE = re.compile("[\0\ud800-\udfff]")
 
 
-@dataclass(slots=True)
-class IncomingPost:
-    id: str
-    member: str
-    text: str
-    created_at: datetime
-    title: str = ""
-    edited_at: datetime | None = None
-    thread: str = ""
-    reply_to: str = ""
-    url: str = ""
-    likes: int | None = None
-    shares: int | None = None
-
-
 class Receipt(StrEnum):
     ACCEPTED = "accepted"
     REVISED = "revised"
@@ -47,6 +35,21 @@ class Receipt(StrEnum):
     NO_CONSENT = "no_consent"
     DELETED = "deleted"
     WRONG_MEMBER = "wrong_member"
+
+
+Wording = tuple[int, str, datetime | None]
+"""A revision's number, digest and time of edit."""
+
+
+@dataclass(slots=True)
+class KnownPost:
+    pk: int | None
+    member: int
+    wordings: list[Wording]
+    """Empty once the post has been erased."""
+
+
+Change = tuple[IncomingPost, KnownPost, Wording]
 
 
 def accept_posts(*, forum: Forum, posts: Sequence[IncomingPost]) -> list[Receipt]:
@@ -61,87 +64,96 @@ def accept_posts(*, forum: Forum, posts: Sequence[IncomingPost]) -> list[Receipt
 @transaction.atomic
 def _accept(forum: Forum, incoming: Sequence[IncomingPost]) -> list[Receipt]:
     now = timezone.now()
-    authors = {q.author for post in incoming for q in quotes.tagged_quotes(_storable(post.text)) if q.author}
-    wanted = Q(external_id__in={post.member for post in incoming} | authors) | Q(name__in=authors)
-    consenting = lock_members(wanted, forum=forum, held_until=None)
-    by_id = {member.external_id: member for member in consenting}
-    by_name = {str(member): member for member in consenting}
-
-    known = Post.objects.filter(forum=forum, external_id__in={post.id for post in incoming})
-    posts = {post.external_id: post for post in known}
-    wordings: dict[str, list[Revision]] = defaultdict(list)
-    names = {post.pk: post.external_id for post in posts.values()}
-    for revision in Revision.objects.filter(post__in=names).defer("title", "text"):
-        wordings[names[revision.post_id]].append(revision)
-
-    receipts, new_posts, new_revisions = [], [], []
-    for sent in incoming:
-        member, post, earlier = by_id.get(sent.member), posts.get(sent.id), wordings[sent.id]
-        if member is None:
-            receipts.append(Receipt.NO_CONSENT)
-        elif post and post.member_id != member.pk:
-            receipts.append(Receipt.WRONG_MEMBER)
-        elif post and not earlier:
-            receipts.append(Receipt.DELETED)
-        elif _is_repeat(revision := _revision(sent, earlier, by_name, now), earlier):
-            receipts.append(Receipt.UNCHANGED)
-        else:
-            receipts.append(Receipt.REVISED if post else Receipt.ACCEPTED)
-            if post is None:
-                post = posts[sent.id] = _post(sent, member, now)
-                new_posts.append(post)
-            revision.post = post
-            earlier.append(revision)
-            new_revisions.append(revision)
-
-    Post.objects.bulk_create(new_posts)
-    Revision.objects.bulk_create(new_revisions)
-    _show_on_open_cases({revision.post.member_id for revision in new_revisions if revision.live})
-    if new_revisions:
+    authors = {_storable(q.author) for post in incoming for q in quotes.tagged_quotes(post.text) if q.author}
+    members = post_tables.consenting(forum, {post.member for post in incoming} | authors, authors, lock=True)
+    known = post_tables.wordings(forum, {post.id for post in incoming})
+    receipts, changes = judge(incoming, members, known, now)
+    if changes:
+        _store(forum, changes, {name or member_id: pk for pk, member_id, name in members}, now)
         jobs.wake(jobs.SCORE)
     return receipts
 
 
-def _post(sent: IncomingPost, member: Member, now: datetime) -> Post:
-    return Post(
-        forum_id=member.forum_id,
-        member=member,
-        external_id=sent.id,
-        thread=sent.thread,
-        reply_to=sent.reply_to,
-        url=sent.url,
-        likes=sent.likes,
-        shares=sent.shares,
-        created_at=_plausible(sent.created_at, now),
-    )
+def judge(
+    incoming: Sequence[IncomingPost], members: Iterable[MemberRow], known: Iterable[WordingRow], now: datetime
+) -> tuple[list[Receipt], list[Change]]:
+    """Each post's receipt, and the wordings to store. It writes nothing, so a dry run can ask it too."""
+    consenting = {member_id: pk for pk, member_id, _ in members}
+    posts: dict[str, KnownPost] = {}
+    for post_id, pk, owner, number, digest, edited_at in known:
+        wordings = posts.setdefault(post_id, KnownPost(pk, owner, [])).wordings
+        if number:
+            wordings.append((number, digest, edited_at))
+
+    receipts, changes = [], []
+    for sent in incoming:
+        member, post = consenting.get(sent.member), posts.get(sent.id)
+        if member is None:
+            receipts.append(Receipt.NO_CONSENT)
+        elif post is None:
+            wording = _wording(sent, 1, now)
+            post = posts[sent.id] = KnownPost(None, member, [wording])
+            changes.append((sent, post, wording))
+            receipts.append(Receipt.ACCEPTED)
+        elif post.member != member:
+            receipts.append(Receipt.WRONG_MEMBER)
+        elif not post.wordings:
+            receipts.append(Receipt.DELETED)
+        elif _is_repeat(wording := _wording(sent, len(post.wordings) + 1, now), post.wordings):
+            receipts.append(Receipt.UNCHANGED)
+        else:
+            post.wordings.append(wording)
+            changes.append((sent, post, wording))
+            receipts.append(Receipt.REVISED)
+    return receipts, changes
 
 
-def _revision(
-    sent: IncomingPost, earlier: list[Revision], members: dict[str, Member], now: datetime
-) -> Revision:
-    text, _ = quotes.without_quotes(_storable(sent.text), lambda author: author not in members)
-    quoted = {members[q.author].pk for q in quotes.tagged_quotes(text) if q.author in members}
-    created_at = _plausible(sent.created_at, now)
-    edited_at = _plausible(sent.edited_at, now) if sent.edited_at else None
-    return Revision(
-        number=len(earlier) + 1,
-        title=_storable(sent.title),
-        text=text,
-        digest=keyed_hash("digest", sent.title, sent.text),
-        quoted=sorted(quoted) or None,
-        edited_at=edited_at,
-        received_at=now,
-        live=bool(earlier) or now - max(created_at, edited_at or created_at) <= HISTORY_AFTER,
-    )
+def _wording(sent: IncomingPost, number: int, now: datetime) -> Wording:
+    # Saving a file on Windows can change its line ends, which is no edit.
+    digest = keyed_hash("digest", sent.title, sent.text.replace("\r\n", "\n"))
+    return number, digest, _plausible(sent.edited_at, now) if sent.edited_at else None
 
 
-def _is_repeat(revision: Revision, earlier: list[Revision]) -> bool:
+def _is_repeat(wording: Wording, earlier: list[Wording]) -> bool:
     """Known words are a repeat, unless a later edit has brought them back."""
-    if not any(known.digest == revision.digest for known in earlier):
+    number, digest, edited_at = wording
+    if all(known != digest for _, known, _ in earlier):
         return False
-    current = max(earlier, key=lambda known: known.order)
-    undoes_an_edit = revision.edited_at is not None and revision.order[0] > current.order[0]
-    return current.digest == revision.digest or not undoes_an_edit
+    order, current = max((wording_order(at, place), known) for place, known, at in earlier)
+    undoes_an_edit = edited_at is not None and wording_order(edited_at, number)[0] > order[0]
+    return current == digest or not undoes_an_edit
+
+
+def _store(forum: Forum, changes: list[Change], names: dict[str, int], now: datetime) -> None:
+    keys = iter(post_tables.new_post_keys(sum(number == 1 for _, _, (number, _, _) in changes)))
+    live_from, unread = now - HISTORY_AFTER, (Reading.PENDING.value, 0, False)
+    posts: list[tuple[Any, ...]] = []
+    revisions: list[tuple[Any, ...]] = []
+    with_live_posts = set()
+    for sent, post, (number, digest, edited_at) in changes:
+        created_at = _plausible(sent.created_at, now)
+        if post.pk is None:
+            post.pk = next(keys)
+            details = sent.thread, sent.reply_to, sent.url, sent.likes, sent.shares
+            posts.append((post.pk, sent.id, post.member, forum.pk, *details, created_at))
+        live = number > 1 or max(created_at, edited_at or created_at) >= live_from
+        if live:
+            with_live_posts.add(post.member)
+        text, quoted = _with_consenting_quotes(_storable(sent.text), names)
+        revisions.append(
+            (post.pk, number, digest, edited_at, _storable(sent.title), text, quoted, now, live, *unread)
+        )
+    post_tables.copy("triage_post", post_tables.POST, posts)
+    post_tables.copy("triage_revision", post_tables.REVISION, revisions)
+    _show_on_open_cases(with_live_posts)
+
+
+def _with_consenting_quotes(text: str, names: dict[str, int]) -> tuple[str, list[int] | None]:
+    """The text less the quotes of anyone without consent, and the members whom it still quotes."""
+    if not quotes.tagged_quotes(text):
+        return text, None
+    text, _ = quotes.without_quotes(text, lambda author: author not in names)
+    return text, sorted({names[q.author] for q in quotes.tagged_quotes(text) if q.author in names}) or None
 
 
 def _plausible(date: datetime, now: datetime) -> datetime:
@@ -149,7 +161,7 @@ def _plausible(date: datetime, now: datetime) -> datetime:
 
 
 def _storable(text: str) -> str:
-    return _UNSTORABLE.sub("\ufffd", text)
+    return text if text.isascii() and "\0" not in text else _UNSTORABLE.sub("\ufffd", text)
 
 
 def _show_on_open_cases(member_ids: set[int]) -> None:

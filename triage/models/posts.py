@@ -1,3 +1,5 @@
+from datetime import datetime
+
 from django.contrib.postgres.fields import ArrayField
 from django.contrib.postgres.indexes import GinIndex
 from django.db import models
@@ -80,8 +82,12 @@ class Revision(models.Model):
 
     @property
     def order(self) -> tuple[float, int]:
-        """Edits can arrive in any order, and a wording with no time of edit is older than one that has it."""
-        return (self.edited_at.timestamp() if self.edited_at else 0, self.number)
+        return wording_order(self.edited_at, self.number)
+
+
+def wording_order(edited_at: datetime | None, number: int) -> tuple[float, int]:
+    """Edits can arrive in any order, and a wording with no time of edit is older than one that has it."""
+    return (edited_at.timestamp() if edited_at else 0, number)
 
 
 class Score(models.Model):

@@ -1,0 +1,202 @@
+"""An uploaded file's life: it waits, is checked, may need answers, is imported, and is deleted.
+
+The file holds the words of people who have not consented, so every way out deletes it.
+"""
+
+import shutil
+import time
+from collections import Counter
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import asdict
+from datetime import timedelta
+from pathlib import Path
+from typing import Any
+
+from django.conf import settings
+from django.core.files import File
+from django.core.files.storage import FileSystemStorage
+from django.db import transaction
+from django.db.models import F, QuerySet
+from django.utils import timezone
+
+from triage import jobs
+from triage.actions import imports
+from triage.connectors.files import consent_list, posts
+from triage.connectors.files.options import Options, Unsettled
+from triage.errors import Refused
+from triage.models import Forum, User
+from triage.models.imports import UNFINISHED, WORKING, Import, LeftOut, Stage
+
+LARGEST_UPLOAD = 2 * 10**9
+MOST_UNFINISHED = 5
+ANSWER_WITHIN = timedelta(minutes=30)
+STRAY_AFTER = timedelta(minutes=15)
+MAX_ATTEMPTS = 3
+
+_PREFIX = "import-"
+
+
+class _Stopped(Exception):
+    """Someone stopped the import while the worker had it."""
+
+
+def folder_of(upload: Import) -> Path:
+    return settings.HOME.uploads / f"{_PREFIX}{upload.pk}"
+
+
+@transaction.atomic
+def start(
+    *,
+    forum: Forum,
+    file: File,
+    consenting: File | None,
+    dry_run: bool,
+    answers: Mapping[str, str],
+    actor: User,
+) -> Import:
+    if Import.objects.filter(forum=forum, stage__in=UNFINISHED).count() >= MOST_UNFINISHED:
+        raise Refused(f"{forum} has {MOST_UNFINISHED} unfinished imports. Wait for one, or stop one.")
+    upload = Import.objects.create(
+        forum=forum,
+        started_by=actor,
+        dry_run=dry_run,
+        size=file.size,
+        has_consent_list=consenting is not None,
+        answers=dict(answers),
+    )
+    # A restored backup can give out a number again.
+    _delete_files(upload)
+    storage = FileSystemStorage(
+        folder_of(upload), file_permissions_mode=0o600, directory_permissions_mode=0o700
+    )
+    storage.save("posts", file)
+    if consenting is not None:
+        storage.save("consent", consenting)
+    jobs.wake(jobs.IMPORT)
+    return upload
+
+
+@transaction.atomic
+def answer(*, upload: Import, answers: Mapping[str, str]) -> None:
+    asked = Import.objects.filter(pk=upload.pk, stage=Stage.ASKING, questions=upload.questions)
+    if not _change(asked, stage=Stage.WAITING, questions=[], answers={**upload.answers, **answers}):
+        raise Refused("This import is no longer waiting for that answer.")
+    jobs.wake(jobs.IMPORT)
+
+
+def stop(*, upload: Import) -> None:
+    """Posts that are already in stay in."""
+    _finish(upload, Stage.STOPPED)
+
+
+def work() -> None:
+    """Runs every import that is waiting or was cut off. Only one worker at a time may call it."""
+    while upload := Import.objects.filter(stage__in=WORKING).order_by("pk").first():
+        if upload.attempts >= MAX_ATTEMPTS:
+            _finish(upload, Stage.FAILED, "Lantern failed on this file three times. Its log may say why.")
+            continue
+        with suppress(_Stopped):
+            _attempt(upload)
+
+
+def _attempt(upload: Import) -> None:
+    # The attempt counts now, in case the worker dies of it.
+    _save(upload, stage=Stage.CHECKING, attempts=F("attempts") + 1)
+    try:
+        _run(upload)
+    except Unsettled as unsettled:
+        _save(upload, stage=Stage.ASKING, questions=list(map(asdict, unsettled.questions)), attempts=0)
+    except Refused as refusal:
+        _finish(upload, Stage.FAILED, str(refusal))
+    else:
+        _finish(upload, Stage.DONE)
+
+
+def _run(upload: Import) -> None:
+    folder = folder_of(upload)
+    consenting = folder / "consent" if upload.has_consent_list else None
+    if consenting:
+        # Before any question, so that nobody answers for a file that will be refused.
+        consent_list.check(consenting)
+    file = posts.check(
+        folder / "posts", Options.from_answers(upload.answers), lambda n: _save(upload, rows=n)
+    )
+    with transaction.atomic():
+        if upload.dry_run:
+            # What an interrupted dry run had seen went with its worker.
+            upload.left_out.all().delete()
+            upload.counts, upload.granted = {}, 0
+        _save(
+            upload,
+            stage=Stage.READING,
+            format=file.source.format,
+            unit=file.source.unit,
+            columns=file.source.columns,
+            of_one_person=file.source.owner is not None,
+            rows=file.rows,
+            counts=upload.counts,
+            granted=upload.granted,
+        )
+    counts = Counter(upload.counts)
+
+    def note(step: imports.Step) -> None:
+        counts.update(step.counts)
+        is_progress = step.outcomes and not upload.dry_run
+        _save(
+            upload,
+            counts=counts,
+            granted=F("granted") + step.granted,
+            attempts=0 if is_progress else F("attempts"),
+        )
+        LeftOut.objects.bulk_create(
+            LeftOut(upload=upload, reason=reason, numbers=numbers)
+            for reason, numbers in step.left_out.items()
+        )
+
+    imports.import_file(
+        forum=upload.forum,
+        file=file,
+        consenting=consenting,
+        note=note,
+        dry_run=upload.dry_run,
+        skip=upload.rows_done,
+        actor=upload.started_by,
+    )
+
+
+def _save(upload: Import, **fields: Any) -> None:
+    if not _change(Import.objects.filter(pk=upload.pk, stage__in=WORKING), **fields):
+        raise _Stopped
+    # A long import keeps the job busy, and other uploads must not outstay their time for that.
+    transaction.on_commit(sweep)
+
+
+def _change(rows: QuerySet[Import], **fields: Any) -> int:
+    return rows.update(changed_at=timezone.now(), **fields)
+
+
+def _finish(
+    upload: Import, stage: Stage, error: str = "", *, only_from: tuple[Stage, ...] = UNFINISHED
+) -> None:
+    unfinished = Import.objects.filter(pk=upload.pk, stage__in=only_from)
+    if _change(unfinished, stage=stage, error=error, answers={}, questions=[]):
+        _delete_files(upload)
+
+
+def _delete_files(upload: Import) -> None:
+    shutil.rmtree(folder_of(upload), ignore_errors=True)
+
+
+def sweep() -> None:
+    """Deletes uploads whose question went unanswered, and whatever a killed process left behind."""
+    for upload in Import.objects.filter(stage=Stage.ASKING, changed_at__lt=timezone.now() - ANSWER_WITHIN):
+        error = f"Nobody answered within {ANSWER_WITHIN.seconds // 60} minutes. Upload the file again."
+        _finish(upload, Stage.STOPPED, error, only_from=(Stage.ASKING,))
+    entries = list(settings.HOME.uploads.iterdir())
+    wanted = {folder_of(upload) for upload in Import.objects.filter(stage__in=UNFINISHED).only("pk")}
+    for entry in entries:
+        with suppress(FileNotFoundError):
+            # A young one may be arriving now.
+            if entry not in wanted and time.time() - entry.stat().st_mtime > STRAY_AFTER.total_seconds():
+                shutil.rmtree(entry) if entry.is_dir() else entry.unlink()

@@ -1,0 +1,138 @@
+import sys
+from argparse import ArgumentParser
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, TextIO
+
+from triage.actions import imports
+from triage.connectors.files import dates, posts
+from triage.connectors.files.options import COLUMN, Options, Question, Unsettled
+from triage.connectors.files.rows import FIELDS
+from triage.errors import Refused
+from triage.management.base import LanternCommand
+from triage.selectors.access import forum_named
+from triage.text import import_reports as reports
+
+EXAMPLES = {"time_zone": "UTC, or a name like Europe/London", "member": "ID"}
+
+
+class Command(LanternCommand):
+    help = "Imports posts from CSV, TSV, xlsx, JSON Lines, an X archive, a Reddit dump or a Mastodon outbox."
+    # They import every view, which takes longer than most imports do.
+    requires_system_checks: list[str] = []
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        add = parser.add_argument
+        add("file", type=Path)
+        add("--source", required=True, metavar="NAME", help="The forum that the posts belong to.")
+        add("--consent", type=Path, metavar="FILE", help="Consenting members, one id a line.")
+        add("--dry-run", action="store_true", help="Report what would happen, and store nothing.")
+        add(
+            "--report",
+            type=Path,
+            metavar="FILE",
+            help="Write every row that was left out to this new CSV file.",
+        )
+        add(
+            "--column",
+            action="append",
+            default=[],
+            metavar="FIELD=NAME",
+            help=f"Fields: {', '.join(FIELDS)}.",
+        )
+        add("--date-order", choices=list(dates.ORDERS), default="", help="For dates such as 03/04/2026.")
+        add("--time-zone", default="", metavar="ZONE", help="For times without one, such as Europe/London.")
+        add("--encoding", default="", help="If the file is not Unicode, such as cp1252.")
+        add("--sheet", default="", metavar="NAME", help="If a workbook has several.")
+        add("--member", default="", metavar="ID", help="Whose X archive or Mastodon outbox it is.")
+
+    def handle(self, file: Path, source: str, consent: Path | None, dry_run: bool, **given: Any) -> None:
+        forum = forum_named(source)
+        checked = self._check(file, given)
+        counts: Counter[str] = Counter()
+        first: dict[str, list[int]] = defaultdict(list)
+        granted = 0
+
+        with _new_report(given["report"], checked.source.unit) as report:
+
+            def note(step: imports.Step) -> None:
+                nonlocal granted
+                granted += step.granted
+                counts.update(step.counts)
+                for reason, numbers in step.left_out.items():
+                    first[reason] += numbers[: reports.SHOWN - len(first[reason])]
+                    if report:
+                        report.write(reports.csv_rows(reason, numbers))
+                self._progress(f"Read {counts.total():,} of {checked.rows:,} rows")
+
+            imports.import_file(forum=forum, file=checked, consenting=consent, note=note, dry_run=dry_run)
+        self._progress("")
+        self._print(checked, counts, first, granted)
+        if dry_run:
+            self.stdout.write("This was a dry run: nothing was stored.")
+
+    def _check(self, file: Path, given: dict[str, Any]) -> posts.CheckedFile:
+        settings = {name: given[name] for name in ("date_order", "time_zone", "encoding", "sheet", "member")}
+        options = Options(dict(map(_column, given["column"])), **settings)
+        try:
+            return posts.check(file, options, lambda rows: self._progress(f"Checked {rows:,} rows"))
+        except Unsettled as unsettled:
+            advice = [_advice(question) for question in unsettled.questions if question.reason]
+            raise Refused("\n".join([*advice, "Nothing was stored."])) from None
+        finally:
+            self._progress("")
+
+    def _progress(self, text: str) -> None:
+        if self.stderr.isatty():
+            print(f"\r\x1b[K{text}", end="", file=sys.stderr, flush=True)
+
+    def _print(
+        self, file: posts.CheckedFile, counts: Counter[str], first: dict[str, list[int]], granted: int
+    ) -> None:
+        source, say = file.source, self.stdout.write
+        say(f"{source.format}, rows: {file.rows:,}")
+        if renamed := [f"{field}={_shown(name)}" for field, name in source.columns.items() if field != name]:
+            say(f"Columns: {', '.join(renamed)}")
+        for label, count in [("Newly consenting members", granted), *reports.kept(counts)]:
+            say(f"{label}: {count:,}")
+        for omission in reports.omissions(counts, first):
+            say(f"  {omission.reason}: {source.unit} {omission.where}")
+        if reports.owner_is_unknown(counts, source.owner is not None):
+            say(f"{reports.OWNER_UNKNOWN} The option is --member.")
+
+
+def _column(mapping: str) -> tuple[str, str]:
+    field, equals, name = mapping.partition("=")
+    if not equals or field not in FIELDS:
+        raise Refused(f"--column takes FIELD=NAME, where FIELD is one of {', '.join(FIELDS)}.")
+    return field, name.strip()
+
+
+def _advice(question: Question) -> str:
+    choices = ", ".join(value for value, _ in question.choices)
+    if question.option.startswith(COLUMN):
+        option = f"--column {question.option.removeprefix(COLUMN)}=NAME"
+    else:
+        option = f"--{question.option.replace('_', '-')} {EXAMPLES.get(question.option, '')}".strip()
+    return _shown(f"{question.reason} Give {option}{f' (one of: {choices})' if choices else ''}.")
+
+
+def _shown(text: str) -> str:
+    """A file's own words must not steer the terminal."""
+    return "".join(character if character.isprintable() else " " for character in text)
+
+
+@contextmanager
+def _new_report(path: Path | None, unit: str) -> Iterator[TextIO | None]:
+    if path is None:
+        yield None
+        return
+    try:
+        report = path.open("x", encoding="utf-8", newline="")
+    except OSError as error:
+        raise Refused(f"The report cannot be written to {path}: {error.strerror}.") from None
+    with report:
+        report.write(reports.csv_header(unit))
+        yield report
