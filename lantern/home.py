@@ -127,6 +127,8 @@ class Home:
 
     def database_url(self) -> str:
         if given := os.environ.get("DATABASE_URL"):
+            if not given.startswith(("postgresql://", "postgres://")):
+                raise LaunchError("DATABASE_URL must look like postgresql://user:password@host/name.")
             return given
         return (
             f"postgresql://{DATABASE_USER}@{quote(str(self.socket_folder()), safe='')}:5432/{self.database}"

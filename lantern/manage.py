@@ -4,11 +4,13 @@ import os
 import sys
 from pathlib import Path
 
+import dj_database_url
 import django
 from django.core.management import call_command, execute_from_command_line
-from django.db import connections
+from django.db import OperationalError, connections
 
 from lantern import postgres
+from lantern.console import LaunchError
 from lantern.home import Home
 from lantern.locks import locked
 
@@ -24,7 +26,11 @@ def execute(home: Home, arguments: list[str]) -> None:
     argv = ["manage.py" if Path(sys.argv[0]).name == "manage.py" else "lantern", *arguments]
     if command in ("help", "--help", "-h") and len(arguments) <= 1:
         print(f"To start Lantern: {argv[0]} run [--demo] [--port N]")
-    if os.environ.get("DATABASE_URL") or command in NEED_NO_DATABASE or {"--help", "-h"} & set(arguments):
+    if command in NEED_NO_DATABASE or {"--help", "-h"} & set(arguments):
+        execute_from_command_line(argv)
+        return
+    if os.environ.get("DATABASE_URL"):
+        _connect_to_own_server()
         execute_from_command_line(argv)
         return
     with postgres.running(home):
@@ -36,6 +42,13 @@ def execute(home: Home, arguments: list[str]) -> None:
             # A pool would otherwise try to reconnect to the cluster that we are about to stop.
             for connection in connections.all(initialized_only=True):
                 connection.close_pool()  # type: ignore[attr-defined]
+
+
+def _connect_to_own_server() -> None:
+    try:
+        connections["default"].ensure_connection()
+    except (OperationalError, dj_database_url.ParseError) as error:
+        raise LaunchError(f"Cannot use DATABASE_URL: {error}") from None
 
 
 def _migrate_if_new(home: Home) -> None:

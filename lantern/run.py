@@ -30,7 +30,7 @@ def serve(home: Home) -> None:
         home = replace(home, port=listener.getsockname()[1])
         supervisor = Supervisor()
         cleanup.callback(stop_children, home)
-        _step(supervisor, home, "Downloading the encoder", "classifiers", "download")
+        _step(supervisor, home, "Getting the encoders ready", "classifiers", "download")
         if not os.environ.get("DATABASE_URL"):
             supervisor.keep(cleanup.enter_context(postgres.running(home)))
             # Again, because clean-up runs backwards and the children must end before their database.
