@@ -4,7 +4,7 @@ from typing import Any
 from django.conf import settings
 from django.core.management import call_command
 
-from triage.actions import consent, site
+from triage.actions import consent, invitations, site
 from triage.demo import accounts
 from triage.errors import Refused
 from triage.management.base import LanternCommand
@@ -27,3 +27,5 @@ class Command(LanternCommand):
             self.stdout.write("Sign in with one of these user names and passwords:")
             for name, password in accounts.reset_accounts().items():
                 self.stdout.write(f"  {name:<9}  {password}")
+        elif link := invitations.invite_first_admin():
+            self.stdout.write(f"Create the first admin with this one-time link:\n  {link}")
