@@ -4,13 +4,18 @@ from collections.abc import Iterable
 from enum import Enum
 from typing import Any
 
-from django.db import transaction
+from django.db import connection
 
 from triage.connectors import ledger
+from triage.errors import Refused
 from triage.models import AuditEntry, Case, Event, Forum, Member, User
 from triage.selectors import chain
 
 SEAL_BATCH = 2000
+_SEAL = """
+    UPDATE triage_auditentry AS entry SET position = link.position, seal = link.seal
+    FROM unnest(%s::bigint[], %s::bigint[], %s::text[]) AS link (id, position, seal) WHERE entry.id = link.id
+"""
 
 
 class Name(str):
@@ -38,7 +43,7 @@ def entry(
         case_id=case.pk if case else None,
         details=details,
     )
-    row.signature = chain.signature(row)
+    row.signature = chain.sign(row)
     return row
 
 
@@ -61,14 +66,26 @@ def seal() -> int:
     Writers insert plain rows and one sealer links them: linking on insert forks the chain, or needs a lock
     that deadlocks. A second sealer would fail on the unique position.
     """
-    with transaction.atomic():
-        head = chain.head()
-        rows = list(AuditEntry.objects.filter(position=None).order_by("pk")[:SEAL_BATCH])
-        for row in rows:
-            head = chain.extend(head, row)
-            row.position, row.seal = head
-        AuditEntry.objects.bulk_update(rows, ["position", "seal"], batch_size=200)
+    head, links = chain.head(), []
+    unsealed = AuditEntry.objects.filter(position=None).order_by("pk")
+    for pk, signature in unsealed.values_list("pk", "signature")[:SEAL_BATCH]:
+        head = chain.extend(head, pk, signature)
+        links.append((pk, *head))
+    if links:
+        with connection.cursor() as cursor:
+            cursor.execute(_SEAL, [list(column) for column in zip(*links, strict=True)])
     # A kept head that the log no longer holds is the evidence of a cut, so it is never overwritten.
-    if rows and chain.holds(chain.kept_head()):
+    if (kept := chain.kept_head()) != head and chain.holds(kept):
         ledger.keep_audit_head(str(head))
-    return len(rows)
+    return len(links)
+
+
+def accept_cut() -> None:
+    """After a restore, puts the loss on record and lets the kept head follow the log again."""
+    kept = chain.kept_head()
+    if chain.holds(kept):
+        raise Refused("The log holds the kept head, so there is no cut to accept.")
+    if problem := chain.verify_rows().problem:
+        raise Refused(f"More is wrong than a lost end. {problem}")
+    record(Event.CUT_ACCEPTED, lost_head=Name(kept) if kept else None)
+    ledger.keep_audit_head(str(chain.head()))

@@ -20,3 +20,5 @@ class Command(LanternCommand):
         self.stdout.write(
             f"Intact: {verdict.head.position} sealed rows, and {verdict.unsealed} not yet sealed."
         )
+        for cut in chain.accepted_cuts():
+            self.stdout.write(f"Row {cut.pk}: a lost end was accepted on {cut.at:%Y-%m-%d at %H:%M} UTC.")

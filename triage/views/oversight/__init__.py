@@ -1,0 +1,1 @@
+"""The audit log, the review of decisions and the dashboard."""

@@ -1,0 +1,1 @@
+"""The dashboard's figures. Each is counted in Postgres, in a fixed number of queries."""
