@@ -40,9 +40,10 @@ SEAL = Job("seal", "timers", 3)
 DEAD_MAN = Job("dead_man", "timers", 60)
 TIDY = Job("tidy", "chores", 3600)
 REPLY = Job("reply", "timers", 15)
+FEEDS = Job("feeds", "timers", 60)
 POLL = Job("poll", "chores", 20)
 IMPORT = Job("import", "chores", 15)
-JOBS = (SCORE, DEADLINES, DELIVER, SEAL, DEAD_MAN, TIDY, REPLY, POLL, IMPORT)
+JOBS = (SCORE, DEADLINES, DELIVER, SEAL, DEAD_MAN, TIDY, REPLY, FEEDS, POLL, IMPORT)
 
 
 def celery_app(name: str) -> Celery:

@@ -1,3 +1,4 @@
+import logging
 import threading
 import time
 from functools import cache
@@ -10,6 +11,8 @@ from triage import jobs
 from triage.actions import audit, consent, deadlines, deliveries, retention, scoring
 from worker.runner import attempt, register
 
+log = logging.getLogger(__name__)
+
 SCORE_FOR = 5
 """Seconds, after which the scoring worker returns to the broker."""
 SENDING_AT_ONCE = 16
@@ -20,7 +23,12 @@ def scorer() -> Scorer:
     # Only the scoring worker pays for loading a model.
     from classifiers.posts import load_scorer
 
-    return load_scorer()
+    try:
+        return load_scorer()
+    except Exception as error:
+        # No post is involved yet, so this is one message that can be logged.
+        log.error("The model could not be loaded: %s", str(error))
+        raise
 
 
 def score() -> None:

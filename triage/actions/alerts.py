@@ -81,11 +81,15 @@ def _page_next_step(alert: Alert) -> None:
     site, now = Site.get(), timezone.now()
     personal = alert.first_to is not None and alert.cause in (Cause.YOUR_CASE, Cause.TEST)
     last = rota.FIRST_TO if personal else rota.EVERYONE
+    # Waiting on the same person twice running would only delay the next one.
+    last_round = alert.deliveries.filter(round=alert.round).values_list("user", flat=True)
+    just_paged = set(last_round) if alert.step >= rota.FIRST_TO else set()
     alert.round += 1
     paged: set[User] = set()
     deliveries = []
     for step in range(min(alert.step + 1, last), last + 1):
         people = [user for user in rota.people_at(step, alert, now) if user not in paged]
+        people = [user for user in people if step == last or user.pk not in just_paged]
         paged.update(people)
         deliveries += [Delivery(user=user, route=Route.APP, sent_at=now) for user in people]
         outside = [

@@ -7,7 +7,7 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from triage.actions import audit, concerns, escalation
-from triage.models import Case, Cause, Event, Member, Post, Reading, Revision, Score, State, Why
+from triage.models import Alert, Case, Cause, Event, Member, Post, Reading, Revision, Score, State, Why
 from triage.models.posts import URGENT_LEVELS
 from triage.selectors.cases import open_escalation, posts_of_case
 from triage.text import quotes
@@ -42,6 +42,9 @@ def erase_member(member: Member) -> None:
     """Everything of a member's hangs from their row, so it all goes with it."""
     _remove_quotes_of(member)
     audit.record(Event.MEMBER_ERASED, member=member)
+    # The timers add pages without the member's lock, and one added now would fail the deletion.
+    list(member.cases.select_for_update().only("pk"))
+    list(Alert.objects.filter(case__in=member.cases.all()).select_for_update().only("pk"))
     member.delete()
 
 

@@ -23,6 +23,7 @@ LEASE = timedelta(seconds=30)
 BATCH_POSTS = 64
 # A live post waits for the batch under way, so batches of history are kept short.
 BATCH_CHARACTERS = {True: 100_000, False: 30_000}
+CANARY = contract.Post("canary", "Good morning, everyone.")
 REVIEW_WITHIN = timedelta(days=90)
 SHOW_TOPIC_FROM = 0.35
 RELEVANCE = {Level.LOW: 0.6, Level.MODERATE: 0.85, Level.SEVERE: 1.0}
@@ -43,9 +44,19 @@ def score_next_batch(scorer: contract.Scorer) -> int:
         store(batch, read(batch, scorer))
     except Exception:
         log.exception("Scoring failed for revisions %s.", [revision.pk for revision in batch])
-        to_retry = [revision.pk for revision in batch if revision.attempts <= MAX_ATTEMPTS]
-        Revision.objects.filter(pk__in=to_retry).update(leased_until=None)
+        _release(batch, scorer)
     return len(batch)
+
+
+def _release(batch: Sequence[Revision], scorer: contract.Scorer) -> None:
+    """Frees a failed batch. A model that fails on everything raises, and costs the posts no attempt."""
+    to_retry = Revision.objects.filter(pk__in=[r.pk for r in batch if r.attempts <= MAX_ATTEMPTS])
+    to_retry.update(leased_until=None)
+    try:
+        scorer.score([CANARY])
+    except Exception:
+        to_retry.update(attempts=F("attempts") - 1)
+        raise
 
 
 @transaction.atomic

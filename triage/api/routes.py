@@ -1,4 +1,5 @@
 import json
+from dataclasses import asdict
 from typing import Annotated, Any
 
 from django.conf import settings
@@ -14,6 +15,7 @@ from ninja.throttling import AuthRateThrottle
 from triage.actions import consent, intake
 from triage.actions.intake import Receipt
 from triage.api import schemas
+from triage.incoming import LONGEST_ID, PRINTABLE
 from triage.models import Forum, Via
 from triage.selectors import member_page
 from triage.selectors.access import forum_with_token
@@ -25,7 +27,7 @@ ERRORS = {
 }
 PROBLEMS: dict[Any, Any] = {frozenset({400, 401, 413, 422, 429, 503}): schemas.Problem}
 
-PathId = Annotated[str, Path(max_length=255, pattern=schemas.PRINTABLE)]
+PathId = Annotated[str, Path(max_length=LONGEST_ID, pattern=PRINTABLE)]
 
 
 class ForumRequest(HttpRequest):
@@ -70,7 +72,7 @@ def send_posts(request: ForumRequest, body: schemas.PostsIn) -> dict[str, Any]:
 
 def _id_of(raw: Any) -> str | None:
     given = raw.get("id") if isinstance(raw, dict) else None
-    return str(given)[:255] if isinstance(given, str | int) and str(given).isprintable() else None
+    return str(given)[:LONGEST_ID] if isinstance(given, str | int) and str(given).isprintable() else None
 
 
 @api.delete("/posts/{path:post_id}", response={204: None, **PROBLEMS})
@@ -100,9 +102,9 @@ def set_consent(request: ForumRequest, member_id: PathId, body: schemas.ConsentI
 
 
 @api.post("/member-links/{path:member_id}", response={200: schemas.LinkOut, **PROBLEMS})
-def member_link(request: ForumRequest, member_id: PathId) -> member_page.Link:
+def member_link(request: ForumRequest, member_id: PathId) -> dict[str, Any]:
     """A link to the member's own page. Give it only to that member, once they have signed in to the forum."""
-    return member_page.link_for(consent.member_key(request.auth, member_id))
+    return asdict(member_page.link_for(consent.member_key(request.auth, member_id)))
 
 
 @api.delete("/members/{path:member_id}", response={204: None, **PROBLEMS})

@@ -8,7 +8,6 @@ from pydantic import (
     BaseModel,
     BeforeValidator,
     Field,
-    SkipValidation,
     StrictBool,
     StringConstraints,
     ValidationError,
@@ -16,7 +15,8 @@ from pydantic import (
 )
 
 from triage.actions.consent import Consent
-from triage.actions.intake import IncomingPost, Receipt
+from triage.actions.intake import Receipt
+from triage.incoming import COUNTS_BELOW, LINK, LONGEST_ID, LONGEST_LINK, PRINTABLE, IncomingPost
 
 MAX_POSTS = 500
 
@@ -36,14 +36,15 @@ def _in_utc_unless_stated(moment: datetime) -> datetime:
     return moment if moment.tzinfo else moment.replace(tzinfo=UTC)
 
 
-PRINTABLE = r"^[^\x00-\x1f\x7f]+$"
 Id = Annotated[
-    str, StringConstraints(min_length=1, max_length=255, pattern=PRINTABLE), BeforeValidator(_as_string)
+    str,
+    StringConstraints(min_length=1, max_length=LONGEST_ID, pattern=PRINTABLE),
+    BeforeValidator(_as_string),
 ]
 Words = Annotated[Any, AfterValidator(_words), WithJsonSchema({"type": "string"})]
 Moment = Annotated[datetime, AfterValidator(_in_utc_unless_stated)]
-Count = Annotated[int, Field(ge=0, lt=2**31)]
-Link = Annotated[str, StringConstraints(max_length=2000, pattern=r"^(?i:https?)://[^\x00-\x20\x7f]+$")]
+Count = Annotated[int, Field(ge=0, lt=COUNTS_BELOW)]
+Link = Annotated[str, StringConstraints(max_length=LONGEST_LINK, pattern=LINK)]
 
 
 class PostIn(BaseModel):
@@ -93,7 +94,7 @@ def _plainly(error: Any) -> str:
 
 class PostsIn(BaseModel):
     # Each post is checked on its own, so that one bad post cannot take the batch with it.
-    posts: list[SkipValidation[PostIn]] = Field(max_length=MAX_POSTS)
+    posts: list[Annotated[Any, WithJsonSchema(PostIn.model_json_schema())]] = Field(max_length=MAX_POSTS)
 
 
 class PostOut(BaseModel):

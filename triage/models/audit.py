@@ -24,6 +24,7 @@ class Event(models.TextChoices):
     MEMBER_ERASED = "member_erased"
     POSTS_ERASED = "posts_erased"
     POST_DELETED = "post_deleted"
+    POST_RECOVERED = "post_recovered"
     POSTS_IMPORTED = "posts_imported"
     MEMBER_PAGE_OPENED = "member_page_opened", "Member opened their own page"
     DATA_DOWNLOADED = "data_downloaded", "Member downloaded their data"
@@ -42,7 +43,9 @@ class Event(models.TextChoices):
     CASE_REOPENED = "case_reopened"
     WATCH_ENDED = "watch_ended"
     NOTE_ADDED = "note_added"
+    REPLY_REQUESTED = "reply_requested"
     REPLY_SENT = "reply_sent"
+    REPLY_FAILED = "reply_failed"
     CASE_ESCALATED = "case_escalated"
     CASE_TAKEN = "case_taken", "Case taken by a clinician"
     CARE_RECORDED = "care_recorded"
@@ -51,6 +54,7 @@ class Event(models.TextChoices):
     PAGE_ACKNOWLEDGED = "page_acknowledged"
     DECISION_REVIEWED = "decision_reviewed"
     EXPORTED = "exported"
+    CUT_ACCEPTED = "cut_accepted", "Loss of the log's end accepted"
 
 
 READS = (
@@ -83,8 +87,9 @@ class AuditEntry(models.Model):
         indexes = [
             models.Index(fields=["id"], condition=Q(position=None), name="unsealed"),
             models.Index(fields=["at"], name="audit_by_time"),
-            models.Index(fields=["event", "-id"], name="audit_by_event"),
+            models.Index(fields=["event", "-at"], name="audit_by_event"),
             models.Index(fields=["actor_id", "-at"], name="audit_by_actor"),
-            models.Index(fields=["member_id", "-id"], name="audit_by_member"),
-            models.Index(fields=["case_id", "-id"], name="audit_by_case"),
+            models.Index(fields=["forum_id", "-at"], name="audit_by_forum"),
+            models.Index(fields=["member_id", "-at"], name="audit_by_member"),
+            models.Index(fields=["case_id", "-at"], name="audit_by_case"),
         ]

@@ -16,6 +16,7 @@ class Why(models.TextChoices):
     MODERATE = "moderate", "Thoughts of suicide"
     OTHER_AT_RISK = "other_at_risk", "Someone else may be at risk"
     NOT_SCORED = "not_scored", "Not scored: needs a person"
+    REPLY_FAILED = "reply_failed", "A reply may not have arrived"
     REVIEW = "review", "Severe post in recent history"
     LOW = "low", "Possible signs of risk"
     WATCH_ENDED = "watch_ended", "Watch has ended"
@@ -29,6 +30,7 @@ BANDS = {
     Why.MODERATE: 2,
     Why.OTHER_AT_RISK: 2,
     Why.NOT_SCORED: 2,
+    Why.REPLY_FAILED: 3,
     Why.REVIEW: 3,
     Why.LOW: 3,
     Why.WATCH_ENDED: 3,

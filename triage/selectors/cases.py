@@ -84,7 +84,8 @@ def can_be_reopened(decision: Decision, user: User) -> bool:
         case Outcome.NO_ACTION | Outcome.RESPONDED:
             return case.state == State.CLOSED
         case Outcome.CLOSED:
-            return case.state == State.CLOSED and (user.is_clinician or user.is_admin)
+            may = user.is_clinician or user.is_admin
+            return case.state == State.CLOSED and may and decision.settled.exists()
         case Outcome.WATCH:
             return case.state == State.WATCHED
         case Outcome.ESCALATE:

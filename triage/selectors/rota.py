@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from zoneinfo import ZoneInfo
 
-from triage.models import Alert, Cause, Channel, Forum, Role, Route, Shift, Site, User
+from triage.models import Alert, Channel, Forum, Role, Route, Shift, Site, User
 from triage.models.alerts import ROTA_STEPS, WEEKDAYS
 from triage.selectors.access import staff_of
 
@@ -36,9 +36,6 @@ def people_at(step: int, alert: Alert, at: datetime) -> list[User]:
     if step == EVERYONE:
         return list(staff)
     on_call = {shift.user_id for shift in Shift.objects.filter(step=step) if turns(shift, at, at)}
-    # Waiting on the same person twice would only delay the next one.
-    if alert.step >= FIRST_TO and alert.cause != Cause.TEST:
-        on_call -= set(alert.deliveries.filter(round=alert.round - 1).values_list("user", flat=True))
     return list(staff.filter(pk__in=on_call)) if on_call else []
 
 

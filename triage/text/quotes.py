@@ -11,6 +11,7 @@ _TAG = re.compile(r"\[quote(?:[= ](?P<source>[^\]\n]{0,300}))?\]|(?P<close>\[/qu
 # ">.<" and ">_<" are faces, and ">2 years" is a number.
 _MARKDOWN = re.compile(r"(?:^ {0,3}>(?![._:]|\d).*\n?)+", re.MULTILINE)
 _USERNAME = re.compile(r"\busername:\s*([^,\"]+)")
+_AFTER_NAME = re.compile(r"[,;]| \w+=")
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,7 +38,7 @@ def tagged_quotes(text: str) -> list[Quote]:
 def _author(source: str) -> str | None:
     # Discourse puts the user name last when it shows a full name first.
     named = _USERNAME.search(source)
-    name = named[1] if named else source.split(",")[0]
+    name = named[1] if named else _AFTER_NAME.split(source)[0]
     return name.strip(" \"'“”") or None
 
 
