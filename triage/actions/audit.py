@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from enum import Enum
 from typing import Any
 
-from django.db import connection
+from django.db import connection, transaction
 
 from triage.connectors import ledger
 from triage.errors import Refused
@@ -74,9 +74,7 @@ def seal() -> int:
     if links:
         with connection.cursor() as cursor:
             cursor.execute(_SEAL, [list(column) for column in zip(*links, strict=True)])
-    # A kept head that the log no longer holds is the evidence of a cut, so it is never overwritten.
-    if (kept := chain.kept_head()) != head and chain.holds(kept):
-        ledger.keep_audit_head(str(head))
+    _keep_head()
     return len(links)
 
 
@@ -88,4 +86,15 @@ def accept_cut() -> None:
     if problem := chain.verify_rows().problem:
         raise Refused(f"More is wrong than a lost end. {problem}")
     record(Event.CUT_ACCEPTED, lost_head=Name(kept) if kept else None)
-    ledger.keep_audit_head(str(chain.head()))
+    _keep_head(despite_cut=True)
+
+
+@transaction.atomic
+def _keep_head(*, despite_cut: bool = False) -> None:
+    # One process writes the file at a time. Writers of rows never take this lock.
+    with connection.cursor() as cursor:
+        cursor.execute("SELECT pg_advisory_xact_lock(hashtext('kept audit head'))")
+    kept, head = chain.kept_head(), chain.head()
+    # A kept head that the log no longer holds is the evidence of a cut, so the sealer leaves it.
+    if kept != head and (despite_cut or chain.holds(kept)):
+        ledger.keep_audit_head(str(head))

@@ -21,6 +21,10 @@ def _choice(empty: str, choices: Any) -> forms.ChoiceField:
     return forms.ChoiceField(required=False, choices=[("", empty), *choices])
 
 
+def _one_of(empty: str) -> forms.Field:
+    return forms.ModelChoiceField(None, required=False, empty_label=empty)
+
+
 def _id(label: str | None = None, **kwargs: Any) -> forms.IntegerField:
     return forms.IntegerField(label=label, required=False, min_value=1, max_value=2**63 - 1, **kwargs)
 
@@ -56,8 +60,8 @@ class _ListForm(_ScopedForm):
 
 class LogForm(_ListForm):
     event = _choice("Any event", sorted(EVENTS.items(), key=lambda choice: choice[1]))
-    person = forms.ModelChoiceField(None, required=False, empty_label="Anyone")
-    forum = forms.ModelChoiceField(None, required=False, empty_label="Any forum")
+    person = _one_of("Anyone")
+    forum = _one_of("Any forum")
     case = _id("Case number")
     member = _id("Member number")
     first_day = _day("From")
@@ -72,8 +76,8 @@ class LogForm(_ListForm):
 class DecisionsForm(_ListForm):
     outcome = _choice("Any outcome", [choice for choice in Outcome.choices if choice[0] != Outcome.PASS])
     level = _choice("Any level", [*reversed(Level.choices), (NOT_SCORED, "Not scored")])
-    person = forms.ModelChoiceField(None, required=False, empty_label="Anyone")
-    forum = forms.ModelChoiceField(None, required=False, empty_label="Any forum")
+    person = _one_of("Anyone")
+    forum = _one_of("Any forum")
     review = _choice(
         "Reviewed or not",
         [(reviews.UNREVIEWED, "Not reviewed"), (reviews.REVIEWED, "Reviewed"), *Finding.choices],
@@ -82,7 +86,7 @@ class DecisionsForm(_ListForm):
 
 class DashboardForm(_ScopedForm):
     period = forms.ChoiceField(choices=[(name, period.label) for name, period in PERIODS.items()])
-    forum = forms.ModelChoiceField(None, required=False, empty_label="All your forums")
+    forum = _one_of("All your forums")
 
 
 class ReasonForm(Form):
