@@ -1,0 +1,1 @@
+"""Keeps Lantern in step with a Discourse site."""
