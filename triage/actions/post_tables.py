@@ -1,6 +1,6 @@
 """Intake's SQL. It works on plain tuples and COPY, because model objects cost several times the write itself.
 
-Each look-up probes an index once for each id (LATERAL … OFFSET 0). Left to choose, Postgres scans the whole
+Each look-up probes an index once for each id (LATERAL). Left to choose, Postgres scans the whole
 forum for every batch of a first import, while its statistics still say that the forum is empty.
 """
 
@@ -45,16 +45,16 @@ REVISION = {
     "surfaced": "bool",
 }
 
+# "The first at or after" can use only the index of ids. For "=", the index of names may look as cheap.
 _CONSENTING = """
 SELECT id, external_id, name FROM triage_member
 WHERE held_until IS NULL AND id = ANY(ARRAY(
     SELECT found.id FROM json_array_elements_text(%(ids)s) sent, LATERAL (
-        SELECT id FROM triage_member WHERE forum_id = %(forum)s AND external_id = sent OFFSET 0
-    ) found
+        SELECT id, forum_id, external_id FROM triage_member WHERE (forum_id, external_id) >= (%(forum)s, sent)
+        ORDER BY forum_id, external_id LIMIT 1
+    ) found WHERE found.forum_id = %(forum)s AND found.external_id = sent
     UNION ALL
-    SELECT found.id FROM json_array_elements_text(%(names)s) sent, LATERAL (
-        SELECT id FROM triage_member WHERE forum_id = %(forum)s AND name = sent OFFSET 0
-    ) found
+    SELECT id FROM triage_member WHERE forum_id = %(forum)s AND name = ANY(%(names)s::text[])
 ))
 ORDER BY id
 """
@@ -70,7 +70,7 @@ SELECT sent, known.* FROM json_array_elements_text(%(ids)s) sent, LATERAL (
 def consenting(forum: Forum, ids: Collection[str], names: Collection[str], *, lock: bool) -> list[MemberRow]:
     """Locks as `locks.lock_members` does, and in the same order."""
     locking = "FOR NO KEY UPDATE" if lock else ""
-    return select(_CONSENTING + locking, forum=forum.pk, ids=as_json(ids), names=as_json(names))
+    return select(_CONSENTING + locking, forum=forum.pk, ids=as_json(ids), names=list(names))
 
 
 def wordings(forum: Forum, post_ids: Collection[str]) -> list[WordingRow]:

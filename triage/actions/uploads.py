@@ -172,8 +172,8 @@ def _save(upload: Import, **fields: Any) -> None:
     transaction.on_commit(sweep)
 
 
-def _change(rows: QuerySet[Import], **fields: Any) -> int:
-    return rows.update(changed_at=timezone.now(), **fields)
+def _change(chosen: QuerySet[Import], **fields: Any) -> int:
+    return chosen.update(changed_at=timezone.now(), **fields)
 
 
 def _finish(

@@ -28,7 +28,7 @@ REASONS = {
     Fault.NOT_PUBLIC: "Not a public post",
 }
 OWNER_UNKNOWN = (
-    "This archive is one person’s, and they are not known to consent. Lantern looks for an X account’s "
+    "This archive is of one person, who is not known to consent. Lantern looks for their X account "
     "number or user name, or a Mastodon address such as name@server. If they go by another member id, "
     "give it."
 )

@@ -24,7 +24,7 @@ _decoder = json.JSONDecoder(strict=False)
 def from_lines(lines: Iterator[str]) -> Iterator[Record]:
     for number, line in enumerate(lines, 1):
         try:
-            record = _decoder.decode(line)
+            record = _decoder.decode(line.rstrip(", \t\r\n"))
         except ValueError:
             if line.strip():
                 yield number, Fault.NOT_JSON

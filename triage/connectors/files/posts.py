@@ -21,8 +21,9 @@ _PRINTABLE = re.compile(incoming.PRINTABLE)
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _LINK = re.compile(incoming.LINK)
 _ROUNDED = re.compile(r"\d(?:[.,]\d+)?[eE]\+\d+")
-_COUNT = re.compile(r"(\d{1,10})(?:[.,]00?)?|(\d{1,3}(?:[,.'\s]\d{3}){1,3})")
-_NOTHING = frozenset({"", "-", "null", "none", "nan", "nat", "na", "n/a", "#n/a", "\\n", "false"})
+_COUNT = re.compile(r"(\d{1,10}(?:[.,]00?)?|\d(?:[.,]\d+)?[eE]\+?0?\d)|(\d{1,3}(?:[,.'\s]\d{3}){1,3})")
+# How databases and spreadsheets write that a post was never edited.
+_NEVER = re.compile(r"[-0: ]*|null|none|na[nt]?|#?n/a|\\N|false", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -89,7 +90,7 @@ def as_post(row: Values, order: str, zone: tzinfo | None, owner: str = "") -> In
     if not (created_at := dates.read(created, order, zone)):
         return Fault.BAD_DATE
     edited_at = None
-    if edited and str(edited).strip().lower() not in _NOTHING:
+    if edited and not _NEVER.fullmatch(str(edited).strip()):
         edited_at = dates.read(edited, order, zone)
         if not edited_at:
             return Fault.BAD_EDIT_DATE
@@ -101,8 +102,8 @@ def as_post(row: Values, order: str, zone: tzinfo | None, owner: str = "") -> In
         created_at,
         heading,
         edited_at,
-        as_id(thread) if thread else "",
-        as_id(reply_to) if reply_to else "",
+        "" if thread is None else as_id(thread),
+        "" if reply_to is None else as_id(reply_to),
         _link(url) if url else "",
         None if likes is None else _count(likes),
         None if shares is None else _count(shares),
@@ -115,6 +116,9 @@ def as_id(value: Any) -> str:
         is_whole = type(value) is int or (type(value) is float and value.is_integer() and value < 1e15)
         return as_id(str(int(value))) if is_whole else ""
     value = value.strip()
+    # pandas and spreadsheets write 12 as 12.0, which would make a second post, or a stranger.
+    if value.endswith(".0") and value[:-2].isdecimal():
+        value = value[:-2]
     if len(value) > incoming.LONGEST_ID or ("+" in value and _is_rounded(value)):
         return ""
     return value if value.isprintable() or (_PRINTABLE.match(value) and not _SURROGATE.search(value)) else ""
@@ -139,5 +143,5 @@ def _link(value: Any) -> str:
 def _count(value: Any) -> int | None:
     if not (found := _COUNT.fullmatch(str(value).strip())):
         return None
-    number = int(found[1] or re.sub(r"\D", "", found[2]))
+    number = round(float(found[1].replace(",", "."))) if found[1] else int(re.sub(r"\D", "", found[2]))
     return number if number < incoming.COUNTS_BELOW else None

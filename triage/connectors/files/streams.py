@@ -120,8 +120,8 @@ class Text:
                     raise Refused(f"Line {number:,} is over the limit of {LONGEST_RECORD:,} characters.")
                 yield line
         except UnicodeDecodeError as error:
-            line = number + 1 + error.object.count(b"\n", 0, error.start)
-            raise self._undecodable(f"Line {line:,}") from None
+            number += 1 + error.object.count(b"\n", 0, error.start)
+            raise self._undecodable(f"Line {number:,}") from None
 
     def read(self, size: int) -> str:
         try:

@@ -93,7 +93,7 @@ class Command(LanternCommand):
     ) -> None:
         source, say = file.source, self.stdout.write
         say(f"{source.format}, rows: {file.rows:,}")
-        if renamed := [f"{field}={_shown(name)}" for field, name in source.columns.items() if field != name]:
+        if renamed := [f"{field}={name!a}" for field, name in source.columns.items() if field != name]:
             say(f"Columns: {', '.join(renamed)}")
         for label, count in [("Newly consenting members", granted), *reports.kept(counts)]:
             say(f"{label}: {count:,}")

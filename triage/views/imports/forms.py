@@ -19,7 +19,7 @@ LIMIT = f"{LARGEST_UPLOAD // 10**9} GB"
 
 
 class UploadForm(Form):
-    forum = forms.ModelChoiceField(None, empty_label="Choose a forum")
+    forum: forms.Field = forms.ModelChoiceField(None, empty_label="Choose a forum")
     file = forms.FileField(
         label="File of posts",
         help_text=f"Up to {LIMIT}.",
