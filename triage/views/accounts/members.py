@@ -6,7 +6,7 @@ from django.shortcuts import render
 from django.views.decorators.http import require_http_methods
 
 from triage.actions import consent
-from triage.models import User, Via
+from triage.models import Forum, User, Via
 from triage.selectors.access import forums_of
 from triage.selectors.member_lookup import Record, record_of
 from triage.views.access import StaffRequest, for_admins
@@ -14,7 +14,7 @@ from triage.views.forms import Form
 
 
 class LookupForm(Form):
-    forum = forms.ModelChoiceField(None, empty_label=None)
+    forum = forms.ModelChoiceField(Forum.objects.none(), empty_label=None)
     member = forms.CharField(
         label="Member’s id", max_length=255, strip=False, widget=forms.TextInput({"autocomplete": "off"})
     )

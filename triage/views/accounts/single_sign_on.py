@@ -57,6 +57,12 @@ class SingleSignOnAdapter(DefaultSocialAccountAdapter):
         identity.extra_data = {"issuer": token["iss"]}
         return sociallogin.user
 
+    def on_authentication_error(
+        self, request: HttpRequest, provider: Any, exception: Exception | None = None, **kwargs: Any
+    ) -> None:
+        if exception and not isinstance(exception, PROVIDER_FAULTS):
+            sign_ins.note_failure(user=None, why=sign_ins.Failure.SINGLE_SIGN_ON)
+
     def pre_social_login(self, request: HttpRequest, sociallogin: SocialLogin) -> None:
         if sociallogin.is_existing:
             return
