@@ -105,7 +105,7 @@ def _doubt(field: str, found: list[str], options: Options) -> str:
         return f"The {label} could be in “{'” or “'.join(found)}”."
     if not found and options.columns.get(field):
         return f"There is no column called “{options.columns[field]}”."
-    return f"No column was found for the {label} ({field})." if not found and field in REQUIRED else ""
+    return f"No column was found for the {label}." if not found and field in REQUIRED else ""
 
 
 def picker(header: Sequence[Any], chosen: Mapping[str, str]) -> Callable[[Sequence[Any]], Values]:

@@ -7,8 +7,6 @@ from functools import lru_cache
 from typing import Any
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
-from dateutil import parser
-
 from triage.connectors.files.options import Options, Question, Unsettled
 from triage.errors import Refused
 
@@ -22,16 +20,29 @@ _NUMERIC = re.compile(r"(\d{4}|\d\d?)([-/. ]) ?(\d\d?)\2 ?(\d{4}|\d\d?)(?!\d)(?:
 _CLOCK = re.compile(
     r"(?:at )?(\d\d?)(?:[:.](\d\d)(?:[:.](\d\d)(?:[.,](\d+))?)?)? ?(?:([ap])\.? ?m\.?)?", re.IGNORECASE
 )
-# Taken off first, because dateutil reads GMT+2 as two hours behind, and drops a name that it does not know.
 _ZONE = re.compile(
     r"(?P<clock>\d:\d\d(?:[.,]\d+)?(?: ?[AaPp][Mm])?) ?"
     r"(?:(?:UTC|GMT)? ?(?P<sign>[+-])(?P<hours>\d\d?):?(?P<minutes>\d\d)?(?: \(.*\))?"
     r"|(?P<utc>Z|z|UTC|utc|GMT|UT)|(?!AM|PM)[A-Z]{3,5})(?= |$)"
 )
-_MONTH = re.compile("jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec", re.IGNORECASE)
-# Excel's own 14-Mar-24, and Mar 14, 24.
-_DAY_MONTH_YEAR = re.compile(r"\d\d?[- /][A-Za-z]+[- /]\d\d|[A-Za-z]+ \d\d?, \d\d")
-_DEFAULTS = datetime(1904, 1, 1), datetime(1908, 3, 3)  # noqa: DTZ001
+# Not dateutil, which fills in a missing day or year, and takes longer than all else that is done to a row.
+_DAY, _MONTH, _YEAR = (
+    r"(?P<day>\d\d?)(?:st|nd|rd|th|\.)?",
+    r"(?P<month>[a-z]{3,9})\.?",
+    r"(?P<year>\d{4}|\d\d)",
+)
+_WEEKDAY, _THEN = r"(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? )?", r"(?:,? (?P<clock>.+))?"
+_NAMED = [
+    re.compile(_WEEKDAY + spelling, re.IGNORECASE | re.ASCII)
+    for spelling in (
+        rf"{_DAY}[- /](?:of )?{_MONTH},?[- /]{_YEAR}{_THEN}",
+        rf"{_MONTH}[- /]{_DAY},?[- /]{_YEAR}{_THEN}",
+        rf"{_MONTH} {_DAY} (?P<clock>\S+) {_YEAR}",
+        rf"(?P<year>\d{{4}})[- /]{_MONTH}[- /]{_DAY}{_THEN}",
+    )
+]
+_MONTH_NAMES = "january february march april may june july august september october november december"
+_MONTHS = {name[:n]: number for number, name in enumerate(_MONTH_NAMES.split(), 1) for n in (3, 4, 9)}
 
 
 def readings(value: Any) -> dict[str, datetime]:
@@ -104,26 +115,24 @@ def _in_each_order(first: str, second: str, third: str, clock: time) -> dict[str
     }
     found = {}
     for order, (year, month, day) in ways.items():
-        century = 0 if len(year) == 4 else 2000 if int(year) < 69 else 1900
         with suppress(ValueError):
-            if len(year) > 1:
-                found[order] = datetime.combine(date(century + int(year), int(month), int(day)), clock)
+            found[order] = datetime.combine(date(_year(year), int(month), int(day)), clock)
     return found
 
 
 def _with_month_name(text: str) -> datetime:
-    """dateutil fills in whatever is missing, which shows when it is given two defaults."""
-    if not (re.search(r"\d\d", text) and _MONTH.search(text)):
-        raise ValueError("No year, or no month.")
-    if not re.search(r"\d{4}", text) and not _DAY_MONTH_YEAR.match(text):
-        raise ValueError("Either number could be the year.")
-    if re.search(r":\d\d.*(?:[+-]\d|\b[A-Z]{3,5}[+-])", text):
-        raise ValueError("An offset in a form that is not known.")
-    found = parser.parse(text, default=_DEFAULTS[0], ignoretz=True)
-    has_no_day = found.day == 1 and parser.parse(text, default=_DEFAULTS[1], ignoretz=True).day != 1
-    if found.year == _DEFAULTS[0].year or has_no_day:
-        raise ValueError("No year, or no day.")
-    return found
+    for spelling in _NAMED:
+        if (found := spelling.fullmatch(text)) and (month := _MONTHS.get(found["month"].lower())):
+            return datetime.combine(
+                date(_year(found["year"]), month, int(found["day"])), _clock(found["clock"])
+            )
+    raise ValueError("Not a date.")
+
+
+def _year(digits: str) -> int:
+    if len(digits) == 1:
+        raise ValueError("Not a year.")
+    return int(digits) + (0 if len(digits) == 4 else 2000 if int(digits) < 69 else 1900)
 
 
 def _with_zone(value: Any) -> datetime | None:

@@ -5,7 +5,6 @@ row in memory, so the two loops over the large parts are here.
 """
 
 import tempfile
-import warnings
 from array import array
 from collections.abc import Iterator
 from contextlib import ExitStack
@@ -107,8 +106,7 @@ def _cells(rows: Iterator[Element], parser: WorkSheetParser) -> Cells:
     """The rows that hold something. A cell with an error, such as #NAME?, is None."""
     try:
         for element in rows:
-            with warnings.catch_warnings(action="ignore"):
-                number, cells = parser.parse_row(element)
+            number, cells = parser.parse_row(element)
             parser.row_dimensions.clear()
             filled = {cell["column"]: _value(cell) for cell in cells if cell["value"] is not None}
             if any(str(value).strip() for value in filled.values()):

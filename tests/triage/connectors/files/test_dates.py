@@ -47,6 +47,8 @@ def test_a_time_that_says_its_zone_needs_no_answer(read, value):
         "3/14/24 10:30\u202fPM",
         "March 14, 2024 at 10:30 pm",
         "14-Mar-24 22:30",
+        "Thursday, 14th of March 2024, 22:30",
+        "2024-Mar-14 22:30",
         "2024-03-14 22:30:00 CET",
         "45365.9375",
         "20240314223000",
