@@ -9,7 +9,7 @@ from django.utils import timezone
 
 from triage.models import AuditEntry, Forum, User
 from triage.selectors import keyset
-from triage.selectors.access import forums_of
+from triage.selectors.access import M, forums_of
 
 EXPORT_BATCH = 2000
 
@@ -25,12 +25,14 @@ class Filters:
     last_day: date | None = None
 
 
+def scoped_by_ids(rows: QuerySet[M], user: User, forum: str) -> QuerySet[M]:
+    """As `scoped`. Given ids and not a subquery, Postgres knows a forum too quiet to find by scanning."""
+    return rows if user.all_forums else rows.filter(**{f"{forum}__in": [f.pk for f in forums_of(user)]})
+
+
 def entries_of(user: User) -> QuerySet[AuditEntry]:
     """Rows of no forum, such as sign-ins and settings, are for admins of every forum."""
-    if user.all_forums:
-        return AuditEntry.objects.all()
-    # Given the ids and not a subquery, Postgres knows when a forum is too quiet to find by scanning.
-    return AuditEntry.objects.filter(forum_id__in=[forum.pk for forum in forums_of(user)])
+    return scoped_by_ids(AuditEntry.objects.all(), user, "forum_id")
 
 
 def entries(user: User, filters: Filters) -> QuerySet[AuditEntry]:

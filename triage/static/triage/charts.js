@@ -47,7 +47,7 @@
       const floor = 1 - (index + 1) / drawn.length;
       const ceiling = floor + 0.6 / drawn.length;
       const text = `${name}: ${y.reduce((sum, value) => sum + value).toLocaleString("en")}`;
-      parts[`yaxis${index ? index + 1 : ""}`] = { ...axis, domain: [floor, ceiling], range: [0, most], tickvals: [0, most], tickfont: { size: 11 } };
+      parts[`yaxis${index ? index + 1 : ""}`] = { ...axis, domain: [floor, ceiling], range: [0, most], tickvals: [0, most], tickfont: { size: 11 }, zeroline: true, zerolinecolor: axis.gridcolor };
       parts.annotations.push({ text, xref: "paper", yref: "paper", x: 0, y: ceiling, yanchor: "bottom", showarrow: false });
     });
     return parts;
