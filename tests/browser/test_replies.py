@@ -17,6 +17,7 @@ def test_a_moderator_writes_sees_a_failure_and_sends_again_without_losing_anythi
     page.get_by_role("button", name="Checking in").click()
     message = page.locator("#reply-text")
     expect(page.locator("#reply-title")).to_have_value("Checking in with you")
+    page.locator("#reply-title").press("Enter")
     message.fill("My own words")
     wait_for(Draft.objects.filter(text="My own words").exists, 10)
     page.reload()

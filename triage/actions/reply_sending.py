@@ -38,7 +38,11 @@ def lease_replies(limit: int) -> list[int]:
 
 def advance(reply_id: int) -> None:
     for reply in Reply.objects.filter(pk=reply_id).select_related("case__member", "case__forum", "by"):
-        if reply.progress == Progress.WAITING:
+        if reply.progress == Progress.WAITING and timezone.now() - reply.asked_at > STOP_LOOKING:
+            # After a long stop the words may no longer fit, so a person decides.
+            progress = Progress.UNKNOWN if reply.tried_at else Progress.FAILED
+            _finish(reply, progress, "Lantern could not send it in time.")
+        elif reply.progress == Progress.WAITING:
             _send(reply)
         elif reply.progress == Progress.UNSURE:
             _look(reply)

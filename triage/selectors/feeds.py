@@ -19,8 +19,11 @@ DAY = timedelta(days=1)
 REMEMBERED = timedelta(days=90)
 MISSED_SLOTS = 12
 FEWEST_DAYS = 7
-SILENT_DAYS_EXCUSED = 1 / 25
-"""The share of earlier days that can have been outages themselves."""
+FEWEST_WEEKS = 5
+LONG_WEEKEND = 3 * DAY
+QUIETEST_SLOTS = 8
+ONE_OUTAGE_IN = 25
+"""One earlier day in this many is overlooked, as it may have been an outage itself."""
 UNANSWERED = timedelta(minutes=15)
 MEMBER_CHECK_FAILURES = 15
 
@@ -33,13 +36,15 @@ def is_unusual(slots: Sequence[datetime], now: datetime) -> bool:
     if len(slots) < MISSED_SLOTS or (silence := now - slots[-1] - SLOT) < MISSED_SLOTS * SLOT:
         return False
     last = slots[-1]
-    shifts = [days * DAY for days in range(silence.days + 1, (last - slots[0]).days + 1)]
-    if len(shifts) < FEWEST_DAYS:
-        return silence > max(DAY, 3 * max(b - a for a, b in pairwise(slots)))
-    busy = [
-        bisect_right(slots, last + silence - shift) - bisect_right(slots, last - shift) for shift in shifts
-    ]
-    return median(busy) >= MISSED_SLOTS and busy.count(0) <= len(busy) * SILENT_DAYS_EXCUSED
+    busy = {
+        days: bisect_right(slots, last + silence - days * DAY) - bisect_right(slots, last - days * DAY)
+        for days in range(silence.days + 1, (last - slots[0]).days + 1)
+    }
+    if len(busy) < FEWEST_DAYS:
+        return silence > max(LONG_WEEKEND, 3 * max(b - a for a, b in pairwise(slots)))
+    daily, weekly = sorted(busy.values()), [count for days, count in busy.items() if days % 7 == 0]
+    busy_every_day = median(daily) >= MISSED_SLOTS and daily[len(daily) // ONE_OUTAGE_IN] >= QUIETEST_SLOTS
+    return busy_every_day or (len(weekly) >= FEWEST_WEEKS and min(weekly) >= MISSED_SLOTS)
 
 
 def last_arrival(forum: Forum) -> datetime | None:

@@ -252,3 +252,9 @@ def test_a_receivers_reason_for_refusing_is_shown(forum, receiver, write):
 def test_a_forum_that_is_not_set_up_takes_no_replies(forum, write):
     with pytest.raises(Refused, match="not set up"):
         write(post(forum, "LOW"))
+
+
+def test_a_reply_that_waited_out_a_long_stop_is_left_to_a_person(forum, receiver, write, wait):
+    write(post(forum, "LOW"))
+    wait(hours=5)
+    assert (progress(), receiver.requests) == (Progress.FAILED, [])

@@ -32,8 +32,8 @@ def hours_until_alarm(slots, stops_at):
 
 @pytest.mark.parametrize("rate", [0.3, 2, 10, 80])
 @pytest.mark.parametrize("weekdays", [range(7), range(5)], ids=["every day", "weekdays"])
-def test_quiet_nights_and_weekends_page_hardly_ever(rate, weekdays):
-    assert false_alarms(forum(rate, 90, weekdays=weekdays)) <= 1
+def test_quiet_nights_and_weekends_page_at_most_once_in_ninety_days_on_average(rate, weekdays):
+    assert sum(false_alarms(forum(rate, 90, seed, weekdays=weekdays)) for seed in range(5)) <= 5
 
 
 @pytest.mark.parametrize(("rate", "within_hours"), [(80, 3), (10, 30), (2, 24 * 7)])
@@ -41,10 +41,14 @@ def test_the_busier_the_forum_the_sooner_a_silence_is_noticed(rate, within_hours
     assert hours_until_alarm(forum(rate, 60), MONDAY + timedelta(days=59, hours=10)) <= within_hours
 
 
-def test_a_forum_in_its_first_week_is_given_a_day_or_three_of_its_longest_gaps():
-    assert 24 <= hours_until_alarm(forum(80, 4), MONDAY + timedelta(days=3, hours=10)) <= 30
+def test_a_forum_in_its_first_week_is_given_three_days():
+    assert hours_until_alarm(forum(80, 4), MONDAY + timedelta(days=3, hours=10)) in (72, 73)
 
 
 def test_an_earlier_outage_does_not_make_the_next_one_usual():
     slots = [slot for slot in forum(80, 60) if (slot - MONDAY).days != 30]
     assert hours_until_alarm(slots, MONDAY + timedelta(days=59, hours=10)) <= 3
+
+
+def test_a_forum_that_rests_at_weekends_is_still_missed_on_a_weekday():
+    assert hours_until_alarm(forum(80, 60, weekdays=range(5)), MONDAY + timedelta(days=58, hours=10)) <= 3

@@ -52,8 +52,9 @@ def check_member(site: Discourse, api: Api, errand: Errand) -> None:
     """A withdrawal erases, so it takes the word of both the user's record and the group's list."""
     asked_at, user = timezone.now(), api.user(errand.subject)
     if user and not api.is_anonymised(user.username):
-        Member.objects.filter(pk=errand.member_id).update(name=user.username)
-        was_in_group = Membership.objects.filter(member=errand.member_id).exists()
+        member = Member.objects.filter(forum=site.forum, external_id=str(user.id))
+        member.update(name=user.username)
+        was_in_group = Membership.objects.filter(member__in=member).exists()
         if user.is_in(site.group_number) or not was_in_group:
             return
         if any(each.id == user.id for each in api.roster(site.group, filter=user.username).members):

@@ -14,6 +14,9 @@ from triage.models import Post
 from triage.models.connections import Discourse, Kind, Urgency
 from triage.selectors.connections import consenting, held_posts
 
+# Checking at every sign-in would spend the rate limit.
+USER_EVENTS = ("user_updated", "user_anonymized", "user_destroyed")
+
 
 def receive(site: Discourse, event: str, hook: payloads.Hook) -> None:
     if hook.post:
@@ -21,7 +24,7 @@ def receive(site: Discourse, event: str, hook: payloads.Hook) -> None:
         _note(site, "post_hook_at")
     elif hook.topic and event != "topic_created":
         _topic(site, hook.topic)
-    elif hook.user:
+    elif hook.user and event in USER_EVENTS:
         _check_member(site, hook.user.id)
     elif hook.group_user and hook.group_user.group_id == site.group_number:
         # Joining and leaving have the same body.

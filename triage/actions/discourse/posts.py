@@ -55,7 +55,7 @@ def take_in(site: Discourse, api: Api, posts: Sequence[payloads.Post]) -> None:
         )
         if readable:
             public.append(post)
-        if known and not known.member.consents:
+        if known and (not known.member.consents or (reassigned and not _is_from_discourse(known))):
             continue
         # A deleted post is stored first and removed after, so that it is still scored.
         if (known and not readable) or (readable and (post.deleted_at or post.user_deleted)):
@@ -116,9 +116,14 @@ def check_topic(site: Discourse, api: Api, errand: Errand) -> None:
 
 def check_later(site: Discourse, posts: Iterable[Post], urgency: Urgency) -> None:
     for post in posts:
-        # A post from a file or the API can bear a number that means nothing to Discourse.
-        if post.url.endswith(f"/p/{post.external_id}") or hasattr(post, "removal"):
+        if _is_from_discourse(post):
             ask(site, Kind.POST, urgency, int(post.external_id), member=post.member)
+
+
+def _is_from_discourse(post: Post) -> bool:
+    """A post from a file or the API can bear a number that means something else to Discourse."""
+    linked = post.external_id.isdecimal() and post.url.endswith(f"/p/{post.external_id}")
+    return linked or hasattr(post, "removal")
 
 
 def _take_in_with_topic(site: Discourse, api: Api, post: payloads.Post, topic: payloads.Topic | None) -> None:

@@ -27,7 +27,7 @@ STEPS: dict[str, Callable[[Discourse, Api, Errand], GoOn | None]] = {
     Kind.ROSTER: group.read_roster,
     Kind.MEMBER: group.check_member,
 }
-# How long each routine rests once it is done. The first two are under a multiple of the job's period.
+# How long each routine rests once it is done. The first two end just before a sweep.
 ROUTINES: dict[str, tuple[timedelta, Urgency]] = {
     Kind.NEWEST: (timedelta(seconds=15), Urgency.LIVE),
     Kind.JOINS: (timedelta(seconds=55), Urgency.LIVE),

@@ -4,7 +4,7 @@ from django import forms
 
 from triage.connectors.web import checked_address
 from triage.errors import Refused
-from triage.models.connections import Discourse
+from triage.models.connections import Category, Discourse
 from triage.text.reply_templates import BLANKS, blanks_in
 from triage.views.forms import LONGEST_NOTE, Form
 
@@ -80,7 +80,7 @@ class DiscourseForm(Form):
 
 
 class CategoriesForm(Form):
-    chosen = forms.ModelMultipleChoiceField(
+    chosen: "forms.ModelMultipleChoiceField[Category]" = forms.ModelMultipleChoiceField(
         None, label="Also read", required=False, widget=forms.CheckboxSelectMultiple
     )
 

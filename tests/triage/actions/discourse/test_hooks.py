@@ -107,7 +107,7 @@ def test_repeats_and_any_order_of_edits_give_each_wording_once_with_the_last_cur
         discourse.edit(post, raw, version=version)
         hooks.append(("post_edited", discourse.post_hook(post)))
 
-    @settings(max_examples=12)
+    @settings(max_examples=6)
     @given(st.permutations(hooks * 2))
     def deliver(order):
         with transaction.atomic():

@@ -86,10 +86,12 @@ def test_reading_again_brings_back_nothing_that_retention_erased(discourse, wait
 
 
 def test_a_post_from_elsewhere_is_not_taken_for_one_that_discourse_deleted(discourse, wait):
-    send(discourse.forum, "from a file", str(discourse.member()), id="7")
+    ash, same_id = discourse.member(), discourse.write(discourse.user("stranger", joins=False), "hello")
+    for post_id in (same_id["id"], 7):
+        send(discourse.forum, "from a file", str(ash), id=str(post_id))
     wait(days=2)
     discourse.work()
-    assert Post.objects.get().deleted_at is None
+    assert Post.objects.filter(deleted_at=None).count() == 2
 
 
 def test_a_restricted_category_is_read_only_while_an_admin_has_ticked_it(discourse, admin):
