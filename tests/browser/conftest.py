@@ -1,5 +1,4 @@
 import os
-import shutil
 from urllib.parse import urljoin
 
 import pytest
@@ -7,6 +6,8 @@ from axe_playwright_python.sync_playwright import Axe
 from django.conf import settings
 from django.test import Client
 from playwright.sync_api import expect, sync_playwright
+
+from lantern import system
 
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--no-first-run"]
 expect.set_options(timeout=30_000)
@@ -16,10 +17,8 @@ expect.set_options(timeout=30_000)
 def browser():
     # Playwright keeps an event loop running, and Django would take the tests' own queries for async code.
     os.environ["DJANGO_ALLOW_ASYNC_UNSAFE"] = "true"
-    found = [shutil.which(name) for name in ("chromium", "chromium-browser", "google-chrome")]
     with sync_playwright() as playwright:
-        path = os.environ.get("CHROMIUM") or next(filter(None, found), None)
-        yield playwright.chromium.launch(executable_path=path, args=QUIET)
+        yield playwright.chromium.launch(executable_path=system.chromium(), args=QUIET)
     del os.environ["DJANGO_ALLOW_ASYNC_UNSAFE"]
 
 

@@ -55,11 +55,16 @@ def keep_raised(cause: Cause, subjects: Mapping[Subject, int | None]) -> None:
     for forum_id, case_id in subjects.keys() - raised.keys():
         with transaction.atomic():
             # The lock keeps the case from being erased under its new page.
-            case = Case.objects.select_for_update(no_key=True, skip_locked=True).filter(pk=case_id).first()
+            cases = Case.objects.select_for_update(no_key=True, skip_locked=True)
+            case = cases.filter(pk=case_id).first() if case_id else None
             if case or case_id is None:
-                forum = Forum.objects.filter(pk=forum_id).first()
-                first_to = User.objects.filter(pk=subjects[forum_id, case_id]).first()
-                raise_alert(cause, forum=forum, case=case, first_to=first_to)
+                user_id = subjects[forum_id, case_id]
+                raise_alert(
+                    cause,
+                    forum=Forum.objects.get(pk=forum_id) if forum_id else None,
+                    case=case,
+                    first_to=User.objects.get(pk=user_id) if user_id else None,
+                )
 
 
 def climb() -> None:

@@ -41,7 +41,7 @@ class ForumToken(HttpBearer):
 
 class ForumThrottle(AuthRateThrottle):
     # In memory: counting in Postgres would cost more than the request.
-    cache = LocMemCache("api", {})  # type: ignore[assignment]
+    cache = LocMemCache("api", {})
 
 
 api = NinjaAPI(

@@ -1,6 +1,5 @@
 """Celery's filesystem transport, without its half-written messages."""
 
-import os
 import time
 import uuid
 from pathlib import Path
@@ -11,11 +10,11 @@ from kombu.utils.json import dumps
 
 
 class Channel(filesystem.Channel):
-    def _put(self, queue: str, payload: dict[str, Any], **kwargs: Any) -> None:
+    def _put(self, queue: str, message: dict[str, Any], **kwargs: Any) -> None:
         # A reader takes a file as soon as it has a message's name, so it gets that name last.
         draft = Path(self.data_folder_out, f"{time.time_ns()}_{uuid.uuid4()}")
-        draft.write_text(dumps(payload))
-        draft.rename(f"{os.fspath(draft)}.{queue}.msg")
+        draft.write_text(dumps(message))
+        draft.rename(f"{draft}.{queue}.msg")
 
 
 class Transport(filesystem.Transport):

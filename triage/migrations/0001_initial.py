@@ -9,6 +9,7 @@ from django.conf import settings
 from django.db import migrations, models
 
 import triage.models.fields
+import triage.text.reply_templates
 
 
 class Migration(migrations.Migration):
@@ -19,6 +20,29 @@ class Migration(migrations.Migration):
     ]
 
     operations = [
+        migrations.CreateModel(
+            name="Category",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("number", models.BigIntegerField()),
+                ("name", models.TextField()),
+                ("restricted", models.BooleanField()),
+                (
+                    "chosen",
+                    models.BooleanField(
+                        default=False, help_text="An admin chose to read it although restricted."
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ["name"],
+            },
+        ),
         migrations.CreateModel(
             name="Forum",
             fields=[
@@ -34,6 +58,79 @@ class Migration(migrations.Migration):
             options={
                 "ordering": ["name"],
             },
+        ),
+        migrations.CreateModel(
+            name="Member",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("external_id", models.CharField(max_length=255)),
+                (
+                    "name",
+                    models.CharField(
+                        blank=True, help_text="Set where the id is not what people see.", max_length=255
+                    ),
+                ),
+                (
+                    "key",
+                    models.CharField(
+                        help_text="The keyed hash that a tombstone would bear.", max_length=40, unique=True
+                    ),
+                ),
+                ("policy_version", models.CharField(max_length=100)),
+                ("consent_at", models.DateTimeField(help_text="The time of the latest grant or withdrawal.")),
+                ("held_until", models.DateTimeField(help_text="Set once consent is withdrawn.", null=True)),
+                (
+                    "forum",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="members",
+                        to="triage.forum",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Post",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("external_id", models.CharField(max_length=255)),
+                ("thread", models.CharField(blank=True, max_length=255)),
+                ("reply_to", models.CharField(blank=True, max_length=255)),
+                ("url", models.TextField(blank=True)),
+                ("likes", models.PositiveIntegerField(null=True)),
+                ("shares", models.PositiveIntegerField(null=True)),
+                ("created_at", models.DateTimeField()),
+                ("deleted_at", models.DateTimeField(null=True)),
+                (
+                    "forum",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="posts",
+                        to="triage.forum",
+                    ),
+                ),
+                (
+                    "member",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="posts",
+                        to="triage.member",
+                    ),
+                ),
+            ],
         ),
         migrations.CreateModel(
             name="Pulse",
@@ -197,6 +294,7 @@ class Migration(migrations.Migration):
                             ("member_erased", "Member Erased"),
                             ("posts_erased", "Posts Erased"),
                             ("post_deleted", "Post Deleted"),
+                            ("post_recovered", "Post Recovered"),
                             ("posts_imported", "Posts Imported"),
                             ("member_page_opened", "Member opened their own page"),
                             ("data_downloaded", "Member downloaded their data"),
@@ -213,7 +311,9 @@ class Migration(migrations.Migration):
                             ("case_reopened", "Case Reopened"),
                             ("watch_ended", "Watch Ended"),
                             ("note_added", "Note Added"),
+                            ("reply_requested", "Reply Requested"),
                             ("reply_sent", "Reply Sent"),
+                            ("reply_failed", "Reply Failed"),
                             ("case_escalated", "Case Escalated"),
                             ("case_taken", "Case taken by a clinician"),
                             ("care_recorded", "Care Recorded"),
@@ -222,6 +322,7 @@ class Migration(migrations.Migration):
                             ("page_acknowledged", "Page Acknowledged"),
                             ("decision_reviewed", "Decision Reviewed"),
                             ("exported", "Exported"),
+                            ("cut_accepted", "Loss of the log's end accepted"),
                         ],
                         max_length=30,
                     ),
@@ -250,10 +351,11 @@ class Migration(migrations.Migration):
                 "indexes": [
                     models.Index(condition=models.Q(("position", None)), fields=["id"], name="unsealed"),
                     models.Index(fields=["at"], name="audit_by_time"),
-                    models.Index(fields=["event", "-id"], name="audit_by_event"),
+                    models.Index(fields=["event", "-at"], name="audit_by_event"),
                     models.Index(fields=["actor_id", "-at"], name="audit_by_actor"),
-                    models.Index(fields=["member_id", "-id"], name="audit_by_member"),
-                    models.Index(fields=["case_id", "-id"], name="audit_by_case"),
+                    models.Index(fields=["forum_id", "-at"], name="audit_by_forum"),
+                    models.Index(fields=["member_id", "-at"], name="audit_by_member"),
+                    models.Index(fields=["case_id", "-at"], name="audit_by_case"),
                 ],
             },
         ),
@@ -298,6 +400,7 @@ class Migration(migrations.Migration):
                             ("moderate", "Thoughts of suicide"),
                             ("other_at_risk", "Someone else may be at risk"),
                             ("not_scored", "Not scored: needs a person"),
+                            ("reply_failed", "A reply may not have arrived"),
                             ("review", "Severe post in recent history"),
                             ("low", "Possible signs of risk"),
                             ("watch_ended", "Watch has ended"),
@@ -360,6 +463,12 @@ class Migration(migrations.Migration):
                         on_delete=django.db.models.deletion.PROTECT,
                         related_name="cases",
                         to="triage.forum",
+                    ),
+                ),
+                (
+                    "member",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="cases", to="triage.member"
                     ),
                 ),
             ],
@@ -689,6 +798,182 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name="Discourse",
+            fields=[
+                (
+                    "forum",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        primary_key=True,
+                        related_name="discourse",
+                        serialize=False,
+                        to="triage.forum",
+                    ),
+                ),
+                ("url", models.CharField(max_length=500)),
+                ("api_key", triage.models.fields.EncryptedField()),
+                ("username", models.CharField(max_length=100)),
+                ("group", models.CharField(max_length=100)),
+                ("group_number", models.BigIntegerField(help_text="Discourse's id for the consent group.")),
+                ("policy_version", models.CharField(max_length=100)),
+                ("hook_secret", triage.models.fields.EncryptedField()),
+                (
+                    "newest_post",
+                    models.BigIntegerField(help_text="The highest post id that polling has seen.", null=True),
+                ),
+                (
+                    "requests",
+                    django.contrib.postgres.fields.ArrayField(
+                        base_field=models.DateTimeField(),
+                        default=list,
+                        help_text="Those of the last minute.",
+                        size=None,
+                    ),
+                ),
+                (
+                    "paused_until",
+                    models.DateTimeField(help_text="As the forum asked with Retry-After.", null=True),
+                ),
+                ("problem", models.CharField(blank=True, max_length=300)),
+                ("connected_at", models.DateTimeField(default=django.utils.timezone.now)),
+                ("polled_at", models.DateTimeField(null=True)),
+                ("reconciled_at", models.DateTimeField(null=True)),
+                ("pinged_at", models.DateTimeField(null=True)),
+                ("post_hook_at", models.DateTimeField(null=True)),
+                ("group_hook_at", models.DateTimeField(null=True)),
+                ("bad_signature_at", models.DateTimeField(null=True)),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Hush",
+            fields=[
+                (
+                    "forum",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        primary_key=True,
+                        related_name="hush",
+                        serialize=False,
+                        to="triage.forum",
+                    ),
+                ),
+                ("after", models.DateTimeField(help_text="The last slot before the silence.")),
+            ],
+        ),
+        migrations.CreateModel(
+            name="ReplyHook",
+            fields=[
+                (
+                    "forum",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        primary_key=True,
+                        related_name="reply_hook",
+                        serialize=False,
+                        to="triage.forum",
+                    ),
+                ),
+                ("url", models.CharField(max_length=500)),
+                ("secret", triage.models.fields.EncryptedField()),
+            ],
+        ),
+        migrations.CreateModel(
+            name="ReplyKit",
+            fields=[
+                (
+                    "forum",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        primary_key=True,
+                        related_name="reply_kit",
+                        serialize=False,
+                        to="triage.forum",
+                    ),
+                ),
+                ("crisis_lines", models.TextField(blank=True)),
+                (
+                    "templates",
+                    models.JSONField(
+                        default=triage.text.reply_templates.first_templates,
+                        help_text="Each has a name, a title and a text.",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Arrival",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("slot", models.DateTimeField()),
+                (
+                    "forum",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="arrivals",
+                        to="triage.forum",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="ApiToken",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("digest", models.CharField(max_length=64, unique=True)),
+                ("hint", models.CharField(help_text="The token's last characters.", max_length=4)),
+                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
+                ("revoked_at", models.DateTimeField(null=True)),
+                (
+                    "forum",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="tokens", to="triage.forum"
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Draft",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("key", models.UUIDField()),
+                ("title", models.CharField(blank=True, max_length=255)),
+                ("text", models.TextField(blank=True)),
+                (
+                    "by",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "case",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="triage.case",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
             name="Escalation",
             fields=[
                 (
@@ -748,7 +1033,73 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
-            name="ApiToken",
+            name="Import",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("dry_run", models.BooleanField()),
+                ("size", models.BigIntegerField()),
+                ("has_consent_list", models.BooleanField()),
+                (
+                    "stage",
+                    models.CharField(
+                        choices=[
+                            ("waiting", "Waiting"),
+                            ("checking", "Checking"),
+                            ("asking", "Needs your answer"),
+                            ("reading", "Reading"),
+                            ("done", "Done"),
+                            ("failed", "Failed"),
+                            ("stopped", "Stopped"),
+                        ],
+                        default="waiting",
+                        max_length=10,
+                    ),
+                ),
+                (
+                    "answers",
+                    models.JSONField(default=dict, help_text="Emptied at the end: one can be a member's id."),
+                ),
+                ("questions", models.JSONField(default=list)),
+                ("error", models.TextField(blank=True)),
+                (
+                    "attempts",
+                    models.PositiveSmallIntegerField(default=0, help_text="Since a row was last dealt with."),
+                ),
+                ("format", models.CharField(blank=True, max_length=30)),
+                ("unit", models.CharField(blank=True, max_length=10)),
+                ("columns", models.JSONField(default=dict)),
+                ("of_one_person", models.BooleanField(default=False)),
+                ("rows", models.BigIntegerField(default=0)),
+                ("granted", models.BigIntegerField(default=0)),
+                ("counts", models.JSONField(default=dict, help_text="How many rows have had each outcome.")),
+                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
+                ("changed_at", models.DateTimeField(default=django.utils.timezone.now)),
+                (
+                    "forum",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="imports", to="triage.forum"
+                    ),
+                ),
+                (
+                    "started_by",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ["-pk"],
+            },
+        ),
+        migrations.CreateModel(
+            name="Invitation",
             fields=[
                 (
                     "id",
@@ -757,19 +1108,38 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("digest", models.CharField(max_length=64, unique=True)),
-                ("hint", models.CharField(help_text="The token's last characters.", max_length=4)),
-                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
-                ("revoked_at", models.DateTimeField(null=True)),
+                ("expires_at", models.DateTimeField()),
                 (
-                    "forum",
+                    "email",
+                    models.EmailField(
+                        blank=True, help_text="Empty in the first admin's link.", max_length=254, unique=True
+                    ),
+                ),
+                (
+                    "role",
+                    models.CharField(
+                        choices=[("moderator", "Moderator"), ("clinician", "Clinician"), ("admin", "Admin")],
+                        max_length=10,
+                    ),
+                ),
+                ("all_forums", models.BooleanField(default=False)),
+                ("forums", models.ManyToManyField(blank=True, related_name="+", to="triage.forum")),
+                (
+                    "issued_by",
                     models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE, related_name="tokens", to="triage.forum"
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
                     ),
                 ),
             ],
+            options={
+                "abstract": False,
+            },
         ),
         migrations.CreateModel(
-            name="Member",
+            name="LeftOut",
             fields=[
                 (
                     "id",
@@ -777,29 +1147,94 @@ class Migration(migrations.Migration):
                         auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
                     ),
                 ),
-                ("external_id", models.CharField(max_length=255)),
+                ("reason", models.CharField(max_length=20)),
                 (
-                    "name",
-                    models.CharField(
-                        blank=True, help_text="Set where the id is not what people see.", max_length=255
-                    ),
+                    "numbers",
+                    django.contrib.postgres.fields.ArrayField(base_field=models.BigIntegerField(), size=None),
                 ),
                 (
-                    "key",
-                    models.CharField(
-                        help_text="The keyed hash that a tombstone would bear.", max_length=40, unique=True
-                    ),
-                ),
-                ("policy_version", models.CharField(max_length=100)),
-                ("consent_at", models.DateTimeField(help_text="The time of the latest grant or withdrawal.")),
-                ("held_until", models.DateTimeField(help_text="Set once consent is withdrawn.", null=True)),
-                (
-                    "forum",
+                    "upload",
                     models.ForeignKey(
-                        db_index=False,
-                        on_delete=django.db.models.deletion.PROTECT,
-                        related_name="members",
-                        to="triage.forum",
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="left_out",
+                        to="triage.import",
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ["pk"],
+            },
+        ),
+        migrations.CreateModel(
+            name="Membership",
+            fields=[
+                (
+                    "member",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        primary_key=True,
+                        related_name="membership",
+                        serialize=False,
+                        to="triage.member",
+                    ),
+                ),
+                (
+                    "listed",
+                    models.BooleanField(default=True, help_text="Seen by the present reading of the group."),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Errand",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "kind",
+                    models.CharField(
+                        choices=[
+                            ("newest", "Read the newest posts"),
+                            ("gap", "Read back to the post with the subject's id"),
+                            ("past_week", "Read the past week again"),
+                            ("everything", "Read the whole forum again"),
+                            ("post", "Check the post with the subject's id"),
+                            ("place", "Fetch a post by its topic and number"),
+                            ("topic", "Check a topic"),
+                            ("categories", "See which categories are restricted"),
+                            ("joins", "See who joined the group last"),
+                            ("roster", "Read the whole group"),
+                            ("member", "Check that a member is still in the group"),
+                            ("history", "List a member's posts"),
+                        ],
+                        max_length=10,
+                    ),
+                ),
+                ("subject", models.BigIntegerField(default=0)),
+                ("number", models.BigIntegerField(default=0)),
+                ("position", models.BigIntegerField(default=0, help_text="How far a long errand has got.")),
+                (
+                    "urgency",
+                    models.PositiveSmallIntegerField(
+                        choices=[(0, "Reply"), (1, "Live"), (2, "Recent"), (3, "Background")]
+                    ),
+                ),
+                (
+                    "asked",
+                    models.PositiveIntegerField(default=0, help_text="Rises when it is asked for again."),
+                ),
+                ("failures", models.PositiveIntegerField(default=0)),
+                ("due_at", models.DateTimeField(default=django.utils.timezone.now)),
+                (
+                    "member",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="triage.member",
                     ),
                 ),
             ],
@@ -842,13 +1277,6 @@ class Migration(migrations.Migration):
                 "ordering": ["at", "pk"],
             },
         ),
-        migrations.AddField(
-            model_name="case",
-            name="member",
-            field=models.ForeignKey(
-                on_delete=django.db.models.deletion.CASCADE, related_name="cases", to="triage.member"
-            ),
-        ),
         migrations.CreateModel(
             name="Note",
             fields=[
@@ -880,7 +1308,23 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
-            name="Post",
+            name="Removal",
+            fields=[
+                (
+                    "post",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        primary_key=True,
+                        related_name="removal",
+                        serialize=False,
+                        to="triage.post",
+                    ),
+                ),
+                ("topic", models.CharField(db_index=True, max_length=255)),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Reply",
             fields=[
                 (
                     "id",
@@ -888,33 +1332,134 @@ class Migration(migrations.Migration):
                         auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
                     ),
                 ),
-                ("external_id", models.CharField(max_length=255)),
-                ("thread", models.CharField(blank=True, max_length=255)),
-                ("reply_to", models.CharField(blank=True, max_length=255)),
-                ("url", models.TextField(blank=True)),
-                ("likes", models.PositiveIntegerField(null=True)),
-                ("shares", models.PositiveIntegerField(null=True)),
-                ("created_at", models.DateTimeField()),
-                ("deleted_at", models.DateTimeField(null=True)),
                 (
-                    "forum",
-                    models.ForeignKey(
-                        db_index=False,
-                        on_delete=django.db.models.deletion.PROTECT,
-                        related_name="posts",
-                        to="triage.forum",
+                    "key",
+                    models.UUIDField(
+                        help_text="Made with the form, and sent along with every attempt.", unique=True
+                    ),
+                ),
+                ("title", models.CharField(max_length=255)),
+                ("text", models.TextField()),
+                (
+                    "progress",
+                    models.CharField(
+                        choices=[
+                            ("waiting", "Sending"),
+                            ("unsure", "Waiting for the forum to confirm"),
+                            ("sent", "Sent"),
+                            ("failed", "Not sent"),
+                            ("unknown", "Could not be confirmed"),
+                        ],
+                        default="waiting",
+                        max_length=10,
+                    ),
+                ),
+                ("problem", models.CharField(blank=True, max_length=500)),
+                (
+                    "asked_at",
+                    models.DateTimeField(
+                        default=django.utils.timezone.now, help_text="When someone last pressed send."
                     ),
                 ),
                 (
-                    "member",
+                    "tried_at",
+                    models.DateTimeField(help_text="The last attempt that may have arrived.", null=True),
+                ),
+                ("due_at", models.DateTimeField(help_text="When a worker next acts on it.", null=True)),
+                ("sent_at", models.DateTimeField(null=True)),
+                (
+                    "flagged",
+                    models.BooleanField(
+                        default=False, help_text="The case was told of this attempt's trouble."
+                    ),
+                ),
+                (
+                    "by",
                     models.ForeignKey(
-                        db_index=False,
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="posts",
-                        to="triage.member",
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "case",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="replies", to="triage.case"
                     ),
                 ),
             ],
+            options={
+                "ordering": ["pk"],
+            },
+        ),
+        migrations.CreateModel(
+            name="ResetLink",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("digest", models.CharField(max_length=64, unique=True)),
+                ("expires_at", models.DateTimeField()),
+                (
+                    "issued_by",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "user",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="reset_links",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+            ],
+            options={
+                "abstract": False,
+            },
+        ),
+        migrations.CreateModel(
+            name="Review",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("at", models.DateTimeField(default=django.utils.timezone.now)),
+                (
+                    "finding",
+                    models.CharField(choices=[("agreed", "Agreed"), ("disputed", "Disputed")], max_length=10),
+                ),
+                ("comment", models.TextField(blank=True)),
+                (
+                    "by",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "decision",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="reviews",
+                        to="triage.decision",
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ["pk"],
+            },
         ),
         migrations.CreateModel(
             name="Revision",
@@ -1069,6 +1614,7 @@ class Migration(migrations.Migration):
                             ("moderate", "Thoughts of suicide"),
                             ("other_at_risk", "Someone else may be at risk"),
                             ("not_scored", "Not scored: needs a person"),
+                            ("reply_failed", "A reply may not have arrived"),
                             ("review", "Severe post in recent history"),
                             ("low", "Possible signs of risk"),
                             ("watch_ended", "Watch has ended"),
@@ -1324,6 +1870,51 @@ class Migration(migrations.Migration):
                 "constraints": [models.CheckConstraint(condition=models.Q(("id", 1)), name="one_site")],
             },
         ),
+        migrations.CreateModel(
+            name="TextReading",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("at", models.DateTimeField(default=django.utils.timezone.now)),
+                (
+                    "purpose",
+                    models.CharField(
+                        choices=[
+                            ("quality", "Routine quality review"),
+                            ("incident", "Review of an incident"),
+                            ("complaint", "Complaint"),
+                            ("supervision", "Supervision or support of staff"),
+                            ("legal", "Legal or regulatory request"),
+                        ],
+                        max_length=20,
+                    ),
+                ),
+                ("reason", models.TextField()),
+                (
+                    "by",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "decision",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="text_readings",
+                        to="triage.decision",
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ["at", "pk"],
+            },
+        ),
         migrations.AddIndex(
             model_name="decision",
             index=models.Index(fields=["by", "-at"], name="decisions_of_user"),
@@ -1338,11 +1929,29 @@ class Migration(migrations.Migration):
                 condition=models.Q(("error", ""), _negated=True), fields=["created_at"], name="failed"
             ),
         ),
-        migrations.AddConstraint(
-            model_name="escalation",
-            constraint=models.UniqueConstraint(
-                condition=models.Q(("ended_at", None)), fields=("case",), name="one_open_escalation"
+        migrations.AddField(
+            model_name="errand",
+            name="discourse",
+            field=models.ForeignKey(
+                db_index=False,
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="errands",
+                to="triage.discourse",
             ),
+        ),
+        migrations.AddField(
+            model_name="category",
+            name="discourse",
+            field=models.ForeignKey(
+                db_index=False,
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="categories",
+                to="triage.discourse",
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="arrival",
+            constraint=models.UniqueConstraint(fields=("forum", "slot"), name="one_arrival_per_slot"),
         ),
         migrations.AddConstraint(
             model_name="alert",
@@ -1357,6 +1966,16 @@ class Migration(migrations.Migration):
             model_name="user",
             constraint=models.CheckConstraint(
                 condition=models.Q(("role__in", ["moderator", "clinician", "admin"])), name="known_role"
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="draft",
+            constraint=models.UniqueConstraint(fields=("case", "by"), name="one_draft_each"),
+        ),
+        migrations.AddConstraint(
+            model_name="escalation",
+            constraint=models.UniqueConstraint(
+                condition=models.Q(("ended_at", None)), fields=("case",), name="one_open_escalation"
             ),
         ),
         migrations.AddIndex(
@@ -1380,6 +1999,12 @@ class Migration(migrations.Migration):
         migrations.AddConstraint(
             model_name="post",
             constraint=models.UniqueConstraint(fields=("forum", "external_id"), name="one_post_per_id"),
+        ),
+        migrations.AddIndex(
+            model_name="reply",
+            index=models.Index(
+                condition=models.Q(("due_at__isnull", False)), fields=["due_at"], name="replies_due"
+            ),
         ),
         migrations.AddIndex(
             model_name="revision",
@@ -1449,5 +2074,19 @@ class Migration(migrations.Migration):
         migrations.AddConstraint(
             model_name="score",
             constraint=models.UniqueConstraint(fields=("revision", "model"), name="one_score_per_model"),
+        ),
+        migrations.AddIndex(
+            model_name="errand",
+            index=models.Index(fields=["discourse", "urgency", "due_at", "id"], name="errands_in_turn"),
+        ),
+        migrations.AddConstraint(
+            model_name="errand",
+            constraint=models.UniqueConstraint(
+                fields=("discourse", "kind", "subject", "number"), name="one_errand"
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="category",
+            constraint=models.UniqueConstraint(fields=("discourse", "number"), name="one_category_per_id"),
         ),
     ]

@@ -6,6 +6,7 @@ from django.db.models import Q, QuerySet
 
 from triage.models import Case, Decision, Escalation, Note, Outcome, Post, State, User
 from triage.selectors import posts
+from triage.selectors.posts import ShownPost
 
 LATEST_POSTS = 10
 EARLIER_CASES = 10
@@ -25,9 +26,9 @@ class Screen:
 @dataclass
 class CaseFile:
     case: Case
-    posts: list[posts.ShownPost]
-    short_profile: list[posts.ShownPost]
-    latest: list[posts.ShownPost]
+    posts: list[ShownPost]
+    short_profile: list[ShownPost]
+    latest: list[ShownPost]
     earlier_cases: list[Case]
     decisions: list[Decision]
     notes: list[Note]

@@ -15,6 +15,7 @@ from triage.errors import Refused
 from triage.models import AuditEntry, Member
 from triage.models.audit import READS
 from triage.selectors import posts
+from triage.selectors.replies import replies_to
 
 LINK_LASTS = timedelta(minutes=15)
 _SALT = "member page"
@@ -63,6 +64,7 @@ def everything_about(member: Member) -> dict[str, Any]:
             }
             for case in cases
         ],
+        "replies": replies_to(member),
         "read_by": [{"role": look["actor_role"], "at": look["last"]} for look in looks(member)],
     }
 

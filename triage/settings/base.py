@@ -81,6 +81,10 @@ CACHES = {
 MESSAGE_STORAGE = "django.contrib.messages.storage.session.SessionStorage"
 
 STATIC_URL = "/static/"
+STATICFILES_FINDERS = [
+    "django.contrib.staticfiles.finders.AppDirectoriesFinder",
+    "triage.finders.PlotlyFinder",
+]
 WHITENOISE_USE_FINDERS = True
 
 LANGUAGE_CODE = "en-gb"

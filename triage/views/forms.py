@@ -11,7 +11,7 @@ from django.utils import timezone
 from django.utils.http import urlencode
 
 from classifiers.contract import STRESSOR_CATEGORIES, TOPICS
-from triage.models import Care, Case, Level, Outcome, Role, Site, State, User
+from triage.models import Care, Case, Forum, Level, Outcome, Role, Site, State, User
 from triage.selectors.access import forums_of, staff_of
 from triage.selectors.cases import Screen
 from triage.selectors.queue import NOT_SCORED, Filters
@@ -22,7 +22,7 @@ LONGEST_NOTE = 10_000
 
 class Form(forms.Form):
     def __init__(self, *args: Any, **kwargs: Any) -> None:
-        super().__init__(*args, label_suffix="", **kwargs)
+        super().__init__(*args, **{"label_suffix": "", **kwargs})
 
 
 def note_field(label: str, *, required: bool = False, rows: int = 3, **kwargs: Any) -> forms.CharField:
@@ -37,7 +37,7 @@ def _optional_choice(label: str, empty: str, choices: Any) -> forms.ChoiceField:
 class FilterForm(Form):
     state = forms.ChoiceField(required=False, choices=State.choices, widget=forms.HiddenInput)
     level = _optional_choice("Level", "Any level", [*reversed(Level.choices), (NOT_SCORED, "Not scored")])
-    forum = forms.ModelChoiceField(None, required=False, empty_label="Any forum")
+    forum = forms.ModelChoiceField(Forum.objects.none(), required=False, empty_label="Any forum")
     topic = _optional_choice("Topic", "Any topic", [(topic, topic_label(topic)) for topic in TOPICS])
     stressor = _optional_choice(
         "Stressor", "Any stressor", [(c, stressor_label(c)) for c in STRESSOR_CATEGORIES]
@@ -148,7 +148,7 @@ class CareForm(Form):
 
 
 class HandOverForm(Form):
-    to = forms.ModelChoiceField(None, label="Colleague", empty_label="Choose a clinician")
+    to = forms.ModelChoiceField(User.objects.none(), label="Colleague", empty_label="Choose a clinician")
     text = note_field("What they should know", rows=2)
 
     def __init__(self, data: QueryDict | None, case: Case, user: User) -> None:

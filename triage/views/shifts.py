@@ -5,7 +5,7 @@ from django.shortcuts import redirect, render
 from django.views.decorators.http import require_http_methods, require_POST
 
 from triage.actions import shifts
-from triage.models import Case, User
+from triage.models import Case, Forum, User
 from triage.selectors import queue
 from triage.selectors.access import forums_of
 from triage.views.access import StaffRequest, for_readers, for_staff
@@ -18,7 +18,7 @@ class CaseField(forms.ModelChoiceField):
 
 
 class ShiftNoteForm(Form):
-    forum = forms.ModelChoiceField(None, empty_label=None)
+    forum = forms.ModelChoiceField(Forum.objects.none(), empty_label=None)
     case = CaseField(
         None,
         label="About",
