@@ -64,7 +64,6 @@ class Connected(DiscourseSite):
 def discourse(forum, admin, wait):
     with Connected() as site:
         site.connect(forum, admin).work()
-        wait(minutes=1)
         yield site
 
 

@@ -37,8 +37,9 @@ def read_again(site: Discourse, api: Api, errand: Errand) -> GoOn | None:
     """A list names no edits or deletions, but they show: the words differ, or the post is missing."""
     page = api.latest_posts(errand.position)
     posts.take_in(site, api, page)
-    top = errand.position or max([site.newest_post or 0, *(post.id for post in page)]) + LOOK_AHEAD
-    before = _next_page(top, page)
+    newest = max([site.newest_post or 0, *(post.id for post in page)])
+    top = errand.position or newest + LOOK_AHEAD
+    before = _next_page(errand.position or newest + WINDOW, page)
     missing = set(range(max(before, top - MOST_IDS_COMPARED), top)) - {post.id for post in page}
     posts.check_later(site, held_posts(site, missing).filter(deleted_at=None), Urgency(errand.urgency))
 
