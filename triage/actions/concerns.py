@@ -3,7 +3,7 @@
 from datetime import datetime, timedelta
 
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import Min, QuerySet
 from django.utils import timezone
 
 from triage.actions import alerts, audit, escalation
@@ -41,58 +41,82 @@ def add_concern(
     sureness: float = 0,
 ) -> Case:
     """Adds to the member's open case, or opens one. The caller holds the member's lock."""
+    case = _open_case(member, why, since)
+    deadline = _deadline(Site.get(), why, since, sureness)
+    concern = Concern.objects.create(
+        case=case, why=why, level=level, revision=revision, score=score, since=since, deadline=deadline
+    )
+    if score:
+        tag(case, score.topics, score.stressor_categories)
+    bring_forward(case, concern)
+    return case
+
+
+def _open_case(member: Member, why: Why, since: datetime) -> Case:
     case = Case.objects.open().filter(member=member).first()
     if case is None:
         case = Case.objects.create(member=member, forum_id=member.forum_id, opened_at=since)
         audit.record(Event.CASE_OPENED, case=case, why=why)
-    target = Site.get().target(BANDS[why])
-    deadline = since + target * (1 - SURE_CUT * sureness) if target else None
-    concern = Concern.objects.create(
-        case=case, why=why, level=level, revision=revision, score=score, since=since, deadline=deadline
-    )
-    bring_forward(case, concern)
     return case
+
+
+def _deadline(site: Site, why: Why, since: datetime, sureness: float = 0) -> datetime | None:
+    target = site.target(BANDS[why])
+    return since + target * (1 - SURE_CUT * sureness) if target else None
+
+
+def tag(case: Case, topics: list[str], stressors: list[str]) -> None:
+    case.topics, case.stressors = sorted({*case.topics, *topics}), sorted({*case.stressors, *stressors})
 
 
 def bring_forward(case: Case, concern: Concern) -> None:
     """Ranks the case again, ends its watch, and tells whoever holds it of an urgent concern."""
     band, escalated = BANDS[Why(concern.why)], open_escalation(case)
     case.version += 1
-    if band < case.band:
+    if band < case.band or (band <= 2 and concern.revision_id):
         case.passed_by = []
-    if case.state == State.WATCHED and band == 4:
-        case.save()
-        return
 
     holder = case.claimant
-    if case.state == State.WATCHED:
-        watch = case.decisions.last()
-        holder = watch.by if watch else None
-        case.state, case.watch_until = State.ESCALATED if escalated else State.QUEUED, None
-        audit.record(Event.WATCH_ENDED, case=case, why=Why(concern.why))
-    rank(case)
+    # A clinician's follow-up keeps its date unless the news is urgent.
+    if case.state == State.WATCHED and band <= (2 if escalated else 3):
+        holder = watch.by if (watch := case.decisions.last()) else None
+        _end_watch(case, concern, escalated=escalated is not None)
+    if case.state == State.WATCHED and not escalated:
+        case.save()
+    else:
+        rank(case)
+
     if escalated and band <= 2:
         escalation.call_clinician(case, Cause.NEW_POST)
     elif escalated and concern.deadline:
         escalation.expect_action(escalated, by=concern.deadline)
     elif holder and band <= 2 and concern.revision_id:
+        # This page does not repeat by itself, so a second post sends it afresh.
+        alerts.end_alerts(case.alerts.filter(cause=Cause.YOUR_CASE))
         alerts.raise_alert(Cause.YOUR_CASE, case=case, first_to=holder)
+
+
+def _end_watch(case: Case, concern: Concern, *, escalated: bool) -> None:
+    case.state, case.watch_until = State.ESCALATED if escalated else State.QUEUED, None
+    audit.record(Event.WATCH_ENDED, case=case, why=Why(concern.why))
+    # The post may yet score as harmless, and the watch must not vanish with it.
+    if concern.why == Why.NOT_SCORED and not escalated:
+        deadline = _deadline(Site.get(), Why.WATCH_ENDED, concern.since)
+        case.concerns.create(why=Why.WATCH_ENDED, level=Level.LOW, since=concern.since, deadline=deadline)
 
 
 def rank(case: Case) -> None:
     """Sets the case's place in the queue from its unsettled concerns, and saves it."""
-    concerns = list(case.concerns.filter(settled_by=None).select_related("score").order_by("since", "pk"))
-    lead = min(concerns, key=lambda concern: Why.values.index(concern.why))
-    scores = [concern.score for concern in concerns if concern.score]
-    levels = [concern.level for concern in concerns if concern.level]
-
-    case.why, case.band = lead.why, BANDS[Why(lead.why)]
-    case.level = "" if lead.why == Why.NOT_SCORED else max(levels, key=Level.values.index, default="")
-    case.lead_id = lead.revision_id or case.lead_id
-    case.deadline = min((concern.deadline for concern in concerns if concern.deadline), default=None)
-    case.waiting_since = concerns[0].since
-    case.topics = sorted({topic for score in scores for topic in score.topics})
-    case.stressors = sorted({category for score in scores for category in score.stressor_categories})
+    unsettled = case.concerns.filter(settled_by=None)
+    kinds = list(unsettled.values("why", "level").annotate(first=Min("since"), due=Min("deadline")))
+    case.why = min((kind["why"] for kind in kinds), key=Why.values.index)
+    case.band = BANDS[Why(case.why)]
+    levels = [kind["level"] for kind in kinds if kind["level"] and case.why != Why.NOT_SCORED]
+    case.level = max(levels, key=Level.values.index, default="")
+    case.deadline = min((kind["due"] for kind in kinds if kind["due"]), default=None)
+    case.waiting_since = min(kind["first"] for kind in kinds)
+    leading = unsettled.filter(why=case.why).exclude(revision=None).order_by("since", "pk")
+    case.lead_id = leading.values_list("revision", flat=True).first() or case.lead_id
     case.save()
 
 
@@ -117,9 +141,16 @@ def surface_waiting_posts(limit: int | None = None) -> None:
 
 
 def surface_waiting_posts_of(member: Member) -> None:
-    for revision in _waiting().filter(post__member=member).only("received_at").order_by("pk"):
-        Revision.objects.filter(pk=revision.pk).update(surfaced=True)
-        add_concern(member, Why.NOT_SCORED, since=revision.received_at, revision=revision)
+    waiting = dict(_waiting().filter(post__member=member).order_by("pk").values_list("pk", "received_at"))
+    if waiting:
+        site, why = Site.get(), Why.NOT_SCORED
+        case = _open_case(member, why, min(waiting.values()))
+        Revision.objects.filter(pk__in=waiting).update(surfaced=True)
+        added = Concern.objects.bulk_create(
+            Concern(case=case, why=why, revision_id=pk, since=since, deadline=_deadline(site, why, since))
+            for pk, since in waiting.items()
+        )
+        bring_forward(case, added[0])
 
 
 def end_due_watches() -> None:

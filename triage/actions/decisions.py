@@ -44,6 +44,7 @@ def decide(
         case Outcome.NO_ACTION | Outcome.RESPONDED:
             close(case, decision)
         case Outcome.WATCH:
+            case = _raised_to(case, corrected_level)
             settle(case, decision)
             watch(case, watch_until)
         case Outcome.ESCALATE:
@@ -117,7 +118,7 @@ def watch(case: Case, until: datetime | None) -> None:
 def _raised_to(case: Case, level: str) -> Case:
     """A case that stays open moves up to a corrected level, and never down: its clock keeps running."""
     case.save()
-    if level in Why.values and BANDS[Why(level)] < case.band:
+    if level in Why.values and Level.values.index(level) > Level.values.index(case.level or Level.NONE):
         return concerns.add_concern(case.member, Why(level), since=timezone.now(), level=level)
     return case
 
@@ -138,6 +139,7 @@ def reopen(*, decision: Decision, user: User) -> Case:
     newer = Case.objects.open().filter(member=case.member).exclude(pk=case.pk).first()
     decision.settled.update(settled_by=None, case=newer or case)
     if newer:
+        concerns.tag(newer, case.topics, case.stressors)
         concerns.bring_forward(newer, min(returning, key=lambda concern: BANDS[Why(concern.why)]))
         return newer
     escalation.end_escalation(case)

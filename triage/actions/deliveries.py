@@ -10,6 +10,7 @@ from django.utils import timezone
 
 from triage import jobs
 from triage.connectors import paging
+from triage.logs import describe
 from triage.models import Alert, Delivery, Route, Site
 from triage.selectors import rota
 
@@ -33,12 +34,15 @@ def lease_deliveries(limit: int) -> list[int]:
 
 def deliver(delivery_id: int) -> None:
     row = Delivery.objects.filter(pk=delivery_id)
-    for delivery in row.select_related("alert", "user", "channel"):
+    for delivery in row.select_related("alert"):
         try:
             _send(delivery)
-        except paging.NotDelivered as error:
+        except Exception as error:
+            reason = (
+                str(error) if isinstance(error, paging.NotDelivered) else f"Lantern hit {describe(error)}."
+            )
             wait = min(FIRST_RETRY * 2 ** min(delivery.attempts - 1, 10), LONGEST_RETRY)
-            row.update(error=str(error)[:200])
+            row.update(error=reason[:200])
             row.exclude(due_at=None).update(due_at=timezone.now() + wait)
             _skip_step_if_unreached(delivery)
         else:

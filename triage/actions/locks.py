@@ -5,7 +5,7 @@ from typing import Any
 
 from django.db.models import Q
 
-from triage.errors import Refused
+from triage.errors import Gone
 from triage.models import Case, Member
 
 
@@ -23,4 +23,4 @@ def lock_case(case: Case) -> Case:
     lock_members(pk=case.member_id)
     if fresh := Case.objects.select_related("member", "forum", "claimed_by").filter(pk=case.pk).first():
         return fresh
-    raise Refused("This case no longer exists.")
+    raise Gone("This case no longer exists.")

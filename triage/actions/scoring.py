@@ -198,6 +198,7 @@ def _queue_live(member: Member, revision: Revision, score: Score | None, finding
         ):
             audit.record(Event.CASE_SCORED_CLEAR, case=case)
             case.delete()
+            erasure.erase_deleted_posts(member)
             return
         why = why or Why.CLEAR
     if why:

@@ -61,12 +61,20 @@ class Alert(models.Model):
         ]
 
 
+class ChannelManager(models.Manager["Channel"]):
+    def get_queryset(self) -> models.QuerySet["Channel"]:
+        # Decrypted only on sending, so that one damaged address cannot stop a page to anyone else.
+        return super().get_queryset().defer("url")
+
+
 class Channel(models.Model):
     """An Apprise address: one person's, or with no person, the team's, which gets every page."""
 
     label = models.CharField(max_length=100)
     user = models.ForeignKey(User, models.CASCADE, null=True, blank=True, related_name="channels")
     url = EncryptedField()
+
+    objects = ChannelManager()
 
     class Meta:
         ordering = ["label"]

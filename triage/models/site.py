@@ -48,7 +48,8 @@ class Site(models.Model):
 
     @classmethod
     def get(cls) -> "Site":
-        return cls.objects.filter(pk=1).first() or cls(pk=1)
+        # Secrets are decrypted only where they are used, so that a damaged one cannot stop the queue.
+        return cls.objects.defer("dead_man_url", "smtp_password").filter(pk=1).first() or cls(pk=1)
 
     def target(self, band: int) -> timedelta | None:
         minutes = {1: self.severe_minutes, 2: self.urgent_minutes, 3: self.low_minutes}.get(band)

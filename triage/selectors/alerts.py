@@ -27,7 +27,12 @@ def waiting_for(user: User) -> QuerySet[Alert]:
 
 def failed_deliveries(user: User) -> QuerySet[Delivery]:
     recent = Delivery.objects.filter(created_at__gte=timezone.now() - FAILURES_SHOWN_FOR).exclude(error="")
-    return recent.filter(alert__in=alerts_of(user)).select_related("alert", "user", "channel").order_by("-pk")
+    return (
+        recent.filter(alert__in=alerts_of(user))
+        .select_related("alert", "user", "channel")
+        .defer("channel__url")
+        .order_by("-pk")
+    )
 
 
 def overdue_cases(user: User) -> QuerySet[Case]:

@@ -19,6 +19,7 @@ from triage.models import (
     ShiftNote,
     State,
     User,
+    Why,
 )
 from triage.models.cases import QUEUE_ORDER
 from triage.selectors.access import cases_of, scoped
@@ -84,6 +85,8 @@ def queue_page(user: User, filters: Filters, number: int = 1) -> QueuePage:
     matching = queue(user, filters)
     start = (number - 1) * PAGE
     cases = list(with_row_data(matching)[start : start + PAGE + 1])
+    if number > 1 and not cases:
+        return queue_page(user, filters)
     whole = number == 1 and len(cases) <= PAGE
     total = len(cases) if whole else matching.order_by()[: COUNT_UP_TO + 1].count()
     return QueuePage(rows(cases[:PAGE], user), number, len(cases) > PAGE, total)
@@ -110,7 +113,8 @@ def _excerpts(revision_ids: set[int]) -> dict[int, str]:
 
 def severe_marks(user: User) -> list[int]:
     """Names the severe posts now in the user's queue, whatever their filters, so that a new one shows."""
-    severe = cases_of(user).filter(state=State.QUEUED, band=1)
+    cases = cases_of(user).filter(state=State.QUEUED, band=1)
+    severe = Concern.objects.filter(case__in=cases, why=Why.SEVERE, settled_by=None)
     return list(severe.order_by("-pk").values_list("pk", flat=True)[:PAGE])
 
 

@@ -8,11 +8,11 @@ from typing import Any
 from django.contrib import messages
 from django.contrib.auth.views import redirect_to_login
 from django.core.exceptions import PermissionDenied
-from django.http import HttpRequest
+from django.http import Http404, HttpRequest
 from django.http.response import HttpResponseBase
 from django_htmx.http import HttpResponseClientRefresh
 
-from triage.errors import Refused
+from triage.errors import Gone, Refused
 from triage.models import User
 
 View = Callable[..., HttpResponseBase]
@@ -36,7 +36,10 @@ def _only(allowed: Callable[[User], bool]) -> Callable[[View], View]:
                 )
             if not allowed(request.user):
                 raise PermissionDenied
-            return view(request, *args, **kwargs)
+            try:
+                return view(request, *args, **kwargs)
+            except Gone:
+                raise Http404 from None
 
         return checked
 

@@ -28,7 +28,9 @@ def page(request: StaffRequest, alert_id: int) -> HttpResponse:
         with showing_refusal(request):
             clinic.acknowledge(alert=alert, user=user)
         return redirect("case", alert.case_id) if readable else redirect("page", alert.pk)
-    deliveries = alert.deliveries.select_related("user", "channel").order_by("-pk")[:100]
+    deliveries = (
+        alert.deliveries.select_related("user", "channel").defer("channel__url").order_by("-pk")[:100]
+    )
     return render(
         request, "pages/page.html", {"alert": alert, "readable": readable, "deliveries": deliveries}
     )

@@ -1,6 +1,7 @@
 from datetime import time, timedelta
 
 import pytest
+from django.db import connection
 from django.utils import timezone
 
 from tests import receivers
@@ -261,3 +262,18 @@ def test_only_the_holder_concludes_and_closing_with_no_action_takes_a_reason(esc
     conclude(case, clinician, Outcome.RETURNED, note="keep an eye")
     case.refresh_from_db()
     assert (case.state, case.why, case.overdue) == (State.QUEUED, "returned", False)
+
+
+def test_a_low_post_leaves_a_follow_up_its_date(taken, forum, clinician, paged):
+    conclude(taken, clinician, Outcome.FOLLOW_UP, follow_up=timezone.now() + timedelta(hours=2))
+    post(forum, "LOW")
+    assert paged(hours=2, minutes=1) == ["cleo"]
+
+
+def test_a_channel_that_cannot_be_decrypted_shows_as_failed(escalate, admin):
+    site.add_channel(actor=admin, label="Team", user=None, url="json://127.0.0.1/")
+    with connection.cursor() as cursor:
+        cursor.execute("UPDATE triage_channel SET url = 'damaged'")
+    escalate()
+    work()
+    assert "InvalidToken" in alerts.failed_deliveries(admin).get().error

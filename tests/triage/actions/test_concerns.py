@@ -5,8 +5,8 @@ from django.utils import timezone
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tests.factories import decide, post, run_timers
-from triage.actions import claims, intake
+from tests.factories import decide, grant, post, run_timers, score_all, send
+from triage.actions import claims, concerns, intake
 from triage.models import Alert, Case, Cause, Outcome, State
 from triage.selectors import queue
 
@@ -95,3 +95,37 @@ def test_a_new_urgent_post_alerts_whoever_has_claimed_the_case(forum, moderator)
     claims.claim_case(case=post(forum, "LOW"), user=moderator)
     post(forum, "MODERATE")
     assert Alert.objects.get().first_to == moderator
+
+
+def test_a_watch_outlasts_a_harmless_post_that_the_scorer_was_slow_to_read(forum, moderator, wait):
+    watched(forum, moderator)
+    send(forum, "fine")
+    wait(minutes=2)
+    run_timers()
+    score_all()
+    case = Case.objects.get()
+    assert (case.why, case.deadline - case.waiting_since) == ("watch_ended", timedelta(hours=24))
+
+
+def test_each_further_urgent_post_alerts_afresh_and_undoes_a_pass(forum, moderator):
+    case = post(forum, "SEVERE")
+    decide(case, moderator, Outcome.PASS)
+    marks = queue.severe_marks(moderator)
+    assert post(forum, "SEVERE again").passed_by == []
+    assert set(queue.severe_marks(moderator)) > set(marks)
+    claims.claim_case(case=case, user=moderator)
+    post(forum, "MODERATE")
+    post(forum, "SEVERE")
+    assert Alert.objects.filter(deliveries__user=moderator).count() == 2
+
+
+def test_one_member_s_backlog_is_queued_in_a_fixed_number_of_queries(
+    forum, wait, django_assert_max_num_queries
+):
+    grant(forum)
+    for _ in range(40):
+        send(forum, "fine")
+    wait(minutes=2)
+    with django_assert_max_num_queries(20):
+        concerns.surface_waiting_posts()
+    assert len(queue.listing()[0]["posts"]) == 40

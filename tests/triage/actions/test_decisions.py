@@ -179,3 +179,11 @@ def test_the_audit_log_holds_the_decision_but_not_its_words(forum, moderator):
     logged = str(list(AuditEntry.objects.values()))
     assert "marker" not in logged
     assert "'ash'" not in logged
+
+
+@pytest.mark.parametrize("text", ["OTHER", "FOREIGN", "LOW"])
+@pytest.mark.parametrize("outcome", [Outcome.PASS, Outcome.WATCH, Outcome.ESCALATE])
+def test_a_level_corrected_upwards_stays_on_an_open_case(forum, moderator, text, outcome):
+    fields = {"corrected_level": "moderate", "note": "why", "watch_until": timezone.now() + timedelta(1)}
+    decide(post(forum, text), moderator, outcome, **fields)
+    assert Case.objects.get().level == "moderate"

@@ -5,7 +5,7 @@ from django.utils import timezone
 
 from classifiers.contract import MAX_CHARACTERS
 from tests.factories import ScriptedScorer, decide, grant, post, real_scorer, score_all, screen, send
-from triage.actions import concerns, consent, reading, scoring
+from triage.actions import concerns, consent, intake, reading, scoring
 from triage.models import Alert, Case, Delivery, Outcome, Reading, Revision, Score, Via
 from triage.selectors import queue
 
@@ -195,3 +195,11 @@ def test_the_real_model_finds_a_crisis_anywhere_in_5000_words(forum, before):
     score = Score.objects.get()
     assert Case.objects.get().level == "severe"
     assert 0 <= score.evidence[0]["start"] - len(HARMLESS) * before < len(CRISIS)
+
+
+def test_a_deleted_post_goes_when_the_case_that_kept_it_scores_clear(forum, waited):
+    post(forum, "deleted words", id="1")
+    waited("fine")
+    intake.delete_post(forum=forum, post_id="1")
+    score_all()
+    assert list(Revision.objects.values_list("text", flat=True)) == ["fine"]

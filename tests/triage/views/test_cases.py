@@ -7,7 +7,7 @@ from django.test.utils import CaptureQueriesContext
 
 from tests.factories import decide, post, send
 from triage import jobs
-from triage.actions import claims, clinic, consent, site
+from triage.actions import claims, clinic, consent, locks, reading, site
 from triage.models import AuditEntry, Care, Case, Event, Outcome, ShiftNote, State, Via
 
 
@@ -34,6 +34,7 @@ def screen_of(reply):
         ("stressor=work", ["birch"]),
         ("mine=on", ["cedar"]),
         ("state=closed", []),
+        ("page=2", ["ash", "cedar", "birch"]),
         ("level=nonsense&forum=%00&page=-4", ["ash", "cedar", "birch"]),
     ],
 )
@@ -182,3 +183,14 @@ def test_an_admin_is_told_when_no_channel_is_set_up(admin, signed_in):
     assert "No e-mail or channel" in signed_in(admin).get("/admin/").text
     site.add_channel(actor=admin, label="Team", user=None, url="json://127.0.0.1/")
     assert "No e-mail or channel" not in signed_in(admin).get("/admin/").text
+
+
+def test_a_case_erased_while_its_page_loads_is_not_found(forum, browser, monkeypatch):
+    case = post(forum, "LOW")
+
+    def lock_after_a_withdrawal(case):
+        consent.withdraw(forum=forum, member_id="ash", via=Via.FORUM)
+        return locks.lock_case(case)
+
+    monkeypatch.setattr(reading, "lock_case", lock_after_a_withdrawal)
+    assert browser.get(f"/cases/{case.pk}/").status_code == 404
