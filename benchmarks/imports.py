@@ -130,7 +130,11 @@ def main() -> None:
             manage("source_add", "Bench")
             bench = Bench(Path(scratch), database)
             bare = bench.bare_copy(count)
-            print(f"{count:,} posts, {os.cpu_count()} cores. Bare COPY: {bare:.1f} s", flush=True)
+            print(
+                f"{count:,} posts, {os.cpu_count()} cores. Bare COPY: {bare:.1f} s. "
+                f"Load average {os.getloadavg()[0]:.1f}",
+                flush=True,
+            )
             for kind in ("csv", "jsonl"):
                 _, small = bench.lantern(kind, SMALL)
                 seconds, memory = bench.lantern(kind, count)
