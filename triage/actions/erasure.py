@@ -48,11 +48,10 @@ def erase_member(member: Member) -> None:
     member.delete()
 
 
-def erase_posts(member: Member, posts: QuerySet[Post]) -> None:
+def _erase_posts(member: Member, posts: QuerySet[Post]) -> None:
     if ids := list(posts.filter(revisions__isnull=False).distinct().values_list("pk", flat=True)):
-        Revision.objects.filter(post__in=ids).delete()
+        Revision.with_expired.filter(post__in=ids).delete()
         Post.objects.filter(pk__in=ids).update(url="", thread="", reply_to="", likes=None, shares=None)
-        Post.objects.filter(pk__in=ids, deleted_at=None).update(deleted_at=timezone.now())
         audit.record(Event.POSTS_ERASED, member=member, posts=len(ids))
 
 
@@ -62,7 +61,7 @@ def erase_deleted_posts(member: Member) -> None:
     if not cases.filter(state__in=[State.QUEUED, State.ESCALATED]).exists():
         undecided = cases.open().filter(concerns__settled_by=None, concerns__revision__isnull=False)
         deleted = member.posts.exclude(deleted_at=None).exclude(revisions__reading=Reading.PENDING)
-        erase_posts(member, deleted.exclude(pk__in=undecided.values("concerns__revision__post")))
+        _erase_posts(member, deleted.exclude(pk__in=undecided.values("concerns__revision__post")))
 
 
 def _remove_quotes_of(member: Member) -> None:

@@ -1,12 +1,12 @@
-from datetime import timedelta
+from datetime import datetime, timedelta
 
 from django.db import transaction
-from django.db.models import Max
+from django.db.models import Q
 from django.utils import timezone
 
-from triage.actions.erasure import erase_posts
+from triage.actions import audit
 from triage.actions.locks import lock_members
-from triage.models import Alert, Case, Post, Reading, Revision, ShiftNote, Site
+from triage.models import Alert, Case, Event, Member, Reading, Revision, Score, ShiftNote, Site
 
 SHIFT_NOTES_LAST = timedelta(days=14)
 
@@ -20,13 +20,19 @@ def apply_retention() -> None:
     for member_id in with_old_posts.union(with_old_cases):
         with transaction.atomic():
             for member in lock_members(pk=member_id):
-                if Case.objects.open().filter(member=member).exists():
-                    continue
-                old = member.posts.annotate(last=Max("revisions__received_at")).filter(last__lt=cutoff)
-                unread = Revision.objects.filter(post__member=member, reading=Reading.PENDING, live=True)
-                erase_posts(
-                    member, Post.objects.filter(pk__in=old.values("pk")).exclude(revisions__in=unread)
-                )
-                member.cases.filter(closed_at__lt=cutoff).delete()
+                if not Case.objects.open().filter(member=member).exists():
+                    _expire_posts(member, cutoff)
+                    member.cases.filter(closed_at__lt=cutoff).delete()
     ShiftNote.objects.filter(at__lt=now - SHIFT_NOTES_LAST).delete()
     Alert.objects.filter(ended_at__lt=cutoff).delete()
+
+
+def _expire_posts(member: Member, cutoff: datetime) -> None:
+    """The posts are still on the forum, so their rows stay, and a later edit is read like any other."""
+    revisions = Revision.objects.filter(post__member=member)
+    current = revisions.filter(Q(received_at__gte=cutoff) | Q(reading=Reading.PENDING, live=True))
+    old = revisions.exclude(post__in=current.values("post"))
+    if posts := old.values("post").distinct().count():
+        Score.objects.filter(revision__in=old).delete()
+        old.update(title="", text="", quoted=None, reading=Reading.EXPIRED)
+        audit.record(Event.POSTS_ERASED, member=member, posts=posts)

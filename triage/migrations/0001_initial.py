@@ -110,7 +110,7 @@ class Migration(migrations.Migration):
                 ("url", models.TextField(blank=True)),
                 ("likes", models.PositiveIntegerField(null=True)),
                 ("shares", models.PositiveIntegerField(null=True)),
-                ("created_at", models.DateTimeField()),
+                ("created_at", models.DateTimeField(db_index=True)),
                 ("deleted_at", models.DateTimeField(null=True)),
                 (
                     "forum",
@@ -1497,6 +1497,7 @@ class Migration(migrations.Migration):
                             ("too_long", "The post is too long for the model"),
                             ("unsupported_language", "The model was not tested on this language"),
                             ("stopped", "Consent was withdrawn before the model read this"),
+                            ("expired", "Retention has erased these words"),
                         ],
                         default="pending",
                         max_length=20,
@@ -1520,6 +1521,9 @@ class Migration(migrations.Migration):
                     ),
                 ),
             ],
+            options={
+                "default_manager_name": "objects",
+            },
         ),
         migrations.AddField(
             model_name="case",

@@ -21,7 +21,7 @@ URGENT_LEVELS = (Level.MODERATE, Level.SEVERE)
 
 
 class Post(models.Model):
-    """Once erased, a post has no revisions. Its row stays, so that sending it again cannot bring it back."""
+    """Deleted and erased, a post has no revisions. Its row stays, so that sending it again adds nothing."""
 
     forum = models.ForeignKey(Forum, models.PROTECT, related_name="posts", db_index=False)
     member = models.ForeignKey(Member, models.CASCADE, related_name="posts", db_index=False)
@@ -31,7 +31,7 @@ class Post(models.Model):
     url = models.TextField(blank=True)
     likes = models.PositiveIntegerField(null=True)
     shares = models.PositiveIntegerField(null=True)
-    created_at = models.DateTimeField()
+    created_at = models.DateTimeField(db_index=True)
     deleted_at = models.DateTimeField(null=True)
 
     class Meta:
@@ -49,6 +49,12 @@ class Reading(models.TextChoices):
     TOO_LONG = "too_long", "The post is too long for the model"
     LANGUAGE = "unsupported_language", "The model was not tested on this language"
     STOPPED = "stopped", "Consent was withdrawn before the model read this"
+    EXPIRED = "expired", "Retention has erased these words"
+
+
+class UnexpiredRevisions(models.Manager["Revision"]):
+    def get_queryset(self) -> models.QuerySet["Revision"]:
+        return super().get_queryset().exclude(reading=Reading.EXPIRED)
 
 
 class Revision(models.Model):
@@ -68,7 +74,12 @@ class Revision(models.Model):
     leased_until = models.DateTimeField(null=True)
     surfaced = models.BooleanField(default=False, help_text="It waited too long and was put in the queue.")
 
+    # An expired revision keeps its digest, by which intake tells an edit from a repeat.
+    with_expired = models.Manager()
+    objects = UnexpiredRevisions()
+
     class Meta:
+        default_manager_name = "objects"
         constraints = [models.UniqueConstraint(fields=["post", "number"], name="one_revision_per_number")]
         indexes = [
             models.Index(fields=["live", "id"], condition=Q(reading=Reading.PENDING), name="pending"),

@@ -5,6 +5,7 @@ from datetime import datetime
 
 from triage.models import AuditEntry, ConsentChange, Member, Tombstone
 from triage.models.audit import READS
+from triage.selectors.posts import readable_posts
 
 
 @dataclass(frozen=True)
@@ -26,7 +27,7 @@ def record_of(key: str) -> Record:
     return Record(
         member=member,
         consent=list(member.consent_changes.all()),
-        posts=member.posts.filter(revisions__isnull=False).distinct().count(),
+        posts=readable_posts(member).count(),
         cases=member.cases.count(),
         reads=AuditEntry.objects.filter(member_id=member.pk, event__in=READS).count(),
     )

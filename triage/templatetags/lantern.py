@@ -6,7 +6,7 @@ from django.utils import timezone
 from django.utils.html import escape, format_html
 from django.utils.safestring import SafeString, mark_safe
 
-from triage.models import Level
+from triage.models import Case, Level, Why
 from triage.text.highlights import Piece
 from triage.text.labels import stressor_label, topic_label
 
@@ -15,6 +15,10 @@ register.filter(stressor_label)
 register.filter(topic_label)
 
 _LEVELS = dict(Level.choices)
+_REASON_CHIPS: dict[str, tuple[str, str]] = {
+    Why.OTHER_AT_RISK: ("warn", "Someone else"),
+    Why.DISTRESS: ("", "Distress"),
+}
 _DECISION_KEYS = {"responded": "r", "watch": "w", "escalate": "e", "no_action": "a", "pass": "p"}
 
 
@@ -50,12 +54,17 @@ def level_chip(level: str) -> SafeString:
     )
 
 
+@register.simple_tag
+def case_chip(case: Case) -> SafeString:
+    """No case is queued for showing no sign of risk, so at that level the chip says why it is."""
+    if case.level == Level.NONE and case.why in _REASON_CHIPS:
+        return format_html('<span class="chip {}">{}</span>', *_REASON_CHIPS[case.why])
+    return level_chip(case.level)
+
+
 @register.simple_tag(takes_context=True)
 def nav_link(context: template.RequestContext, name: str, label: str, exact: bool = False) -> SafeString:
-    try:
-        url, path = reverse(name), context.request.path
-    except Exception:
-        return mark_safe("")
+    url, path = reverse(name), context.request.path
     here = path == url or (path.startswith(url) and not exact)
     return format_html('<a href="{}"{}>{}</a>', url, mark_safe(' aria-current="page"' if here else ""), label)
 

@@ -153,3 +153,13 @@ def test_retention_erases_old_text_and_skips_open_cases(forum, moderator, wait):
     retention.apply_retention()
     assert texts() == ["LOW open", "recent"]
     assert Case.objects.get().member.external_id == "birch"
+
+
+def test_words_that_retention_erased_never_return_but_an_edit_is_read(forum, wait):
+    post(forum, "old words", id="1")
+    wait(days=366)
+    retention.apply_retention()
+    post(forum, "old words", id="1")
+    assert list(Revision.with_expired.values_list("text", flat=True)) == [""]
+    assert not Score.objects.exists()
+    assert post(forum, "SEVERE", id="1").level == "severe"

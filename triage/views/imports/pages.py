@@ -3,6 +3,7 @@
 from itertools import chain, starmap
 
 from django.contrib import messages
+from django.core.files.uploadhandler import TemporaryFileUploadHandler
 from django.core.paginator import Paginator
 from django.http import HttpResponse, StreamingHttpResponse
 from django.http.response import HttpResponseBase
@@ -31,6 +32,7 @@ def index(request: StaffRequest) -> HttpResponseBase:
     if length.isdecimal() and int(length) > uploads.LARGEST_UPLOAD:
         messages.error(request, f"The file is over {LIMIT}. Pack it, or use the import_posts command.")
         return redirect("admin_imports")
+    request.upload_handlers.append(TemporaryFileUploadHandler(request))
     return _index(request)
 
 

@@ -30,7 +30,7 @@ _LABELS = {
     "page": "Page of the history",
     "reading": "Reason number",
     "revision": "Revision",
-    "revisions": "Revisions shown",
+    "revisions": "Ids of the revisions shown",
     "single_sign_on": "Single sign-on",
     "user": "Person",
     "via": "Through",

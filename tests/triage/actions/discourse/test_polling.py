@@ -82,7 +82,7 @@ def test_reading_again_brings_back_nothing_that_retention_erased(discourse, wait
     retention.apply_retention()
     discourse.announce("post_recovered", post)
     discourse.work()
-    assert discourse.words(post) == []
+    assert list(Revision.with_expired.values_list("text", flat=True)) == [""]
 
 
 def test_a_post_from_elsewhere_is_not_taken_for_one_that_discourse_deleted(discourse, wait):
