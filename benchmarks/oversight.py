@@ -4,24 +4,10 @@ python -m benchmarks.oversight [--posts 100000] [--audit-rows 1000000]
 """
 
 import argparse
-import os
-import statistics
-import tempfile
-import time
-from collections.abc import Callable
 from datetime import timedelta
 from pathlib import Path
 
-import django
-
-
-def report(name: str, work: Callable[[], object], times: int = 5) -> None:
-    seconds = []
-    for _ in range(times):
-        start = time.perf_counter()
-        work()
-        seconds.append(time.perf_counter() - start)
-    print(f"{name:<60}{1000 * statistics.median(seconds):>10,.0f} ms", flush=True)
+from benchmarks.harness import own_database, report
 
 
 def fill(posts: int, audit_rows: int) -> None:
@@ -102,20 +88,9 @@ def main() -> None:
     parser.add_argument("--posts", type=int, default=100_000)
     parser.add_argument("--audit-rows", type=int, default=1_000_000)
     options = parser.parse_args()
-    os.environ.pop("DATABASE_URL", None)
-    with tempfile.TemporaryDirectory(prefix="lantern-benchmark-") as home:
-        os.environ.update(LANTERN_HOME=home, DJANGO_SETTINGS_MODULE="triage.settings")
-        django.setup()
-        from django.conf import settings
-        from django.core.management import call_command
-
-        from lantern import postgres
-
-        settings.REQUIRE_TOTP = False
-        with postgres.running(settings.HOME):
-            call_command("migrate", verbosity=0)
-            fill(options.posts, options.audit_rows)
-            measure(options.audit_rows)
+    with own_database():
+        fill(options.posts, options.audit_rows)
+        measure(options.audit_rows)
 
 
 if __name__ == "__main__":

@@ -2,7 +2,9 @@
 
 import json
 import re
+import signal
 import subprocess
+from contextlib import ExitStack
 from datetime import UTC, datetime, timedelta
 from urllib.error import HTTPError
 from urllib.request import ProxyHandler, Request, build_opener
@@ -126,7 +128,10 @@ def test_a_new_severe_case_announces_itself_and_no_row_moves_under_the_pointer(s
 
 def test_an_admin_sets_up_paging_and_looks_over_the_service(stack, sign_in, assert_accessible):
     page = sign_in("admin")
-    with receivers.web_server() as chat:
+    with receivers.web_server() as chat, ExitStack() as afterwards:
+        # A page must not wait for the scorer.
+        stack.child("scoring").send(signal.SIGSTOP)
+        afterwards.callback(stack.child("scoring").send, signal.SIGCONT)
         page.get_by_role("link", name="Set one up").click()
         page.get_by_label("Name", exact=True).fill("Team chat")
         page.get_by_label("Apprise address").fill(f"json://{chat.address}/")

@@ -47,7 +47,7 @@ def grant(
 ) -> Consent:
     """An explicit grant, which overrides an earlier withdrawal. On a tie the withdrawal wins."""
     key, at = member_key(forum, member_id), _no_later_than_now(at)
-    member = _lock(forum, key)
+    member = _lock(forum, member_id)
     if Tombstone.objects.filter(key=key, withdrawn_at__gte=at).exists() or (
         member and member.consent_at > at
     ):
@@ -100,7 +100,7 @@ def withdraw(
 ) -> Consent:
     """Erases the member, except for an urgent case, which is held for a clinician."""
     key, at = member_key(forum, member_id), _no_later_than_now(at)
-    member = _lock(forum, key)
+    member = _lock(forum, member_id)
     if member and member.consents and member.consent_at > at:
         return Consent.SUPERSEDED
     # The ledger comes first: if the transaction then fails, `replay_ledger` finishes the erasure.
@@ -146,9 +146,9 @@ def _lock_forum(forum: Forum) -> None:
     Forum.objects.select_for_update(no_key=True).get(pk=forum.pk)
 
 
-def _lock(forum: Forum, key: str) -> Member | None:
+def _lock(forum: Forum, member_id: str) -> Member | None:
     _lock_forum(forum)
-    return next(iter(lock_members(key=key)), None)
+    return next(iter(lock_members(forum=forum, external_id=member_id)), None)
 
 
 def _no_later_than_now(at: datetime | None) -> datetime:
