@@ -34,7 +34,9 @@ def open_page(browser):
             client = Client()
             client.force_login(user)
             name = settings.SESSION_COOKIE_NAME
-            context.add_cookies([{"name": name, "value": client.cookies[name].value, "url": urljoin(url, "/")}])
+            context.add_cookies(
+                [{"name": name, "value": client.cookies[name].value, "url": urljoin(url, "/")}]
+            )
         page = context.new_page()
         page.on("pageerror", lambda error: errors.append(str(error)))
         page.on("console", lambda line: "Content Security Policy" in line.text and errors.append(line.text))

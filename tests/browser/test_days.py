@@ -196,7 +196,7 @@ def test_after_a_withdrawal_no_dump_log_upload_or_broker_file_holds_a_member_s_w
     post("friend", f"[quote={member}]{marker}[/quote] Hang in there.")
     escalate(sign_in("moderator"), member, f"They wrote {marker}")
 
-    # A failed constraint quotes its row, in the exception and in Postgres's log: once in web, once in a worker.
+    # A failed constraint quotes its row. Fail one in the web process, and one in a worker.
     with psycopg.connect(database, autocommit=True) as connection:
         trap = "text !~ 'Please refuse' AND (text !~ 'unscorable' OR reading <> 'scored')"
         connection.execute(f"ALTER TABLE triage_revision ADD CONSTRAINT trap CHECK ({trap})")
