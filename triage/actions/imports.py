@@ -74,8 +74,8 @@ def import_file(
 
 def _owner(forum: Forum, file: CheckedFile, consenting: Path | None) -> str:
     """For one person's archive: the id that was given, or the first of their own under which they consent."""
-    if file.source.owner is None or file.options.member:
-        return as_id(file.options.member)
+    if file.source.owner is None:
+        return ""
     names = [name for name in map(as_id, file.source.owner) if name]
     known = {member_id for _, member_id, _ in post_tables.consenting(forum, names, (), lock=False)}
     if consenting:
@@ -87,6 +87,8 @@ def _owner(forum: Forum, file: CheckedFile, consenting: Path | None) -> str:
     )
     if key := gone.values_list("key", flat=True).first():
         return keys[key]
+    if file.options.member:
+        return as_id(file.options.member)
     return next((name for name in names if name in known), names[0] if names else "")
 
 

@@ -8,7 +8,7 @@ from django.utils import timezone
 
 from tests.factories import grant, score_all, send
 from tests.files import save, table, tweet, x_archive
-from triage.actions import consent, imports, intake
+from triage.actions import consent, imports, intake, retention
 from triage.models import AuditEntry, Event, Member, Post, Revision, Via
 
 
@@ -144,3 +144,25 @@ def test_an_owner_who_withdrew_does_not_return_under_another_of_their_names(run,
     consent.withdraw(forum=forum, member_id="ash_x", via=Via.FORUM)
     run(x_archive(tweet(1, "mine")), listed="4242")
     assert stored() == []
+
+
+def test_giving_another_id_does_not_bring_back_the_archive_of_someone_who_withdrew(run, forum):
+    consent.withdraw(forum=forum, member_id="4242", via=Via.MEMBER)
+    run(x_archive(tweet(1, "a")), "--member", "ash")
+    assert stored() == []
+
+
+def test_a_refused_consent_list_leaves_no_report_in_the_way_of_the_next_try(run, tmp_path):
+    with pytest.raises(CommandError, match="several columns"):
+        run(table((1, "ash", "a")), "--report", tmp_path / "report", listed="ash,yes\n")
+    assert not (tmp_path / "report").exists()
+
+
+@pytest.mark.parametrize(("options", "kept"), [([], [("ash", "edited")]), (["--dry-run"], [])])
+def test_what_retention_erased_returns_only_if_it_was_edited(run, wait, options, kept):
+    run(table((1, "ash", "a"), (2, "ash", "b")))
+    wait(days=400)
+    retention.apply_retention()
+    printed = run(table((1, "ash", "a"), (2, "ash", "edited")), *options)
+    assert "New posts: 0\nChanged posts: 1\nAlready here: 1" in printed
+    assert stored() == kept

@@ -6,8 +6,9 @@ from datetime import date
 from operator import itemgetter
 from typing import Any
 
+from triage.connectors.files import dates
 from triage.connectors.files.options import COLUMN, Options, Question, Unsettled
-from triage.connectors.files.rows import FIELDS, REQUIRED, Values
+from triage.connectors.files.rows import CREATED_AT, FIELDS, REQUIRED, Values
 from triage.errors import Refused
 
 HEADER_WITHIN = 50
@@ -43,6 +44,7 @@ _USUAL = {
 }
 USUAL = {name: [group.split() for group in groups.split("|")] for name, groups in _USUAL.items()}
 KNOWN = {name for groups in USUAL.values() for group in groups for name in group}
+_CLOCKS = {"time", "timeofday", "createdtime", "timecreated", "posttime", "postedtime", "timeposted"}
 _DATA = re.compile(r"\d[-/.:]\d\d?[-/.:]\d|\d:\d\d|^\d+(\.\d+)?$")
 
 
@@ -115,4 +117,14 @@ def picker(header: Sequence[Any], chosen: Mapping[str, str]) -> Callable[[Sequen
     for field in FIELDS:
         found = _candidates(field, names, chosen)
         places.append(names.index(found[0]) if found else -1)
-    return itemgetter(*places)
+    pick = itemgetter(*places)
+    clocks = [place for place, name in enumerate(names) if plain(name) in _CLOCKS and place not in places]
+    if len(clocks) != 1:
+        return pick
+
+    def pick_with_clock(row: Sequence[Any]) -> Values:
+        picked = list(pick(row))
+        picked[CREATED_AT] = dates.joined(picked[CREATED_AT], row[clocks[0]])
+        return tuple(picked)
+
+    return pick_with_clock

@@ -2,6 +2,7 @@
 
 import csv
 from collections.abc import Iterator
+from itertools import chain
 from pathlib import Path
 
 from triage.connectors.files import columns
@@ -11,7 +12,9 @@ from triage.connectors.files.posts import as_id
 from triage.connectors.files.streams import Text, open_bytes
 from triage.errors import Refused
 
-_HEADINGS = {"id", "member", "members", "memberid", "userid", "username"}
+_HEADINGS = {"id", "members", *chain.from_iterable(columns.USUAL["member"])}
+# Excel's note of its separator, once that is stripped, and how a CSV writer spells an empty row.
+_NOTHING = ("", "sep=", '""')
 _TABLE = (
     "The consent list must have one member id a line and nothing else, but line {:,} has several columns."
 )
@@ -45,7 +48,7 @@ def _lines(path: Path) -> Iterator[tuple[int, str]]:
         try:
             for number, line in enumerate(Text(stream).lines(), 1):
                 # A spreadsheet pads each line with separators.
-                if line := line.strip().rstrip(",;\t "):
+                if (line := line.strip().rstrip(",;\t ")) not in _NOTHING:
                     yield number, line
         except Unsettled as error:
             raise Refused(f"The consent list must be plain text, saved as UTF-8. {error}") from None

@@ -20,6 +20,9 @@ _NUMERIC = re.compile(r"(\d{4}|\d\d?)([-/. ]) ?(\d\d?)\2 ?(\d{4}|\d\d?)(?!\d)(?:
 _CLOCK = re.compile(
     r"(?:at )?(\d\d?)(?:[:.](\d\d)(?:[:.](\d\d)(?:[.,](\d+))?)?)? ?(?:([ap])\.? ?m\.?)?", re.IGNORECASE
 )
+_TIME_OF_DAY = re.compile(r"\d\d?(?:[:.]\d\d|\s?[ap]\.? ?m)", re.IGNORECASE)
+# ISO 8601 would take the minutes of "21.30" for a fraction.
+_DOTTED_CLOCK = re.compile(r"[ T]\d\d\.")
 _ZONE = re.compile(
     r"(?P<clock>\d:\d\d(?:[.,]\d+)?(?: ?[AaPp][Mm])?) ?"
     r"(?:(?:UTC|GMT)? ?(?P<sign>[+-])(?P<hours>\d\d?):?(?P<minutes>\d\d)?(?: \(.*\))?"
@@ -62,11 +65,23 @@ def is_date(text: str) -> bool:
     return bool(readings(text))
 
 
+def joined(day: Any, clock: Any) -> Any:
+    """A day and a time of day from two cells, as one value. A day that has its own time stays as it is."""
+    if not _TIME_OF_DAY.match(str(clock).strip()):
+        return day
+    found = readings(day)
+    if not found or any(moment.tzinfo or moment.time() != time() for moment in found.values()):
+        return day
+    both = f"{found[ANY_ORDER].date() if ANY_ORDER in found else day} {clock}"
+    return both if is_date(both) else day
+
+
 def _readings(text: str) -> dict[str, datetime]:
     if _NUMBER.fullmatch(text):
         return {ANY_ORDER: _from_number(text)}
-    with suppress(ValueError):
-        return {ANY_ORDER: datetime.fromisoformat(text)}
+    if not _DOTTED_CLOCK.search(text):
+        with suppress(ValueError):
+            return {ANY_ORDER: datetime.fromisoformat(text)}
     text, zone = _without_zone(text)
     if numeric := _NUMERIC.fullmatch(text):
         return _in_each_order(numeric[1], numeric[3], numeric[4], _clock(numeric[5]).replace(tzinfo=zone))

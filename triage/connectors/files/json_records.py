@@ -78,4 +78,10 @@ def _rows(records: Iterator[Record], chosen: dict[str, str]) -> Iterator[Row]:
     # Each record has its own keys, and an optional one may first appear on the last line.
     picker = lru_cache(64)(lambda keys: columns.picker(keys, chosen))
     for number, record in records:
-        yield number, record if isinstance(record, Fault) else picker(tuple(record))([*record.values(), None])
+        if isinstance(record, Fault):
+            yield number, record
+            continue
+        # pandas writes null for the empty text of a post that is all in its title.
+        if record.get(chosen["text"], "") is None and record.get(chosen.get("title", "title")):
+            record[chosen["text"]] = ""
+        yield number, picker(tuple(record))([*record.values(), None])

@@ -94,6 +94,9 @@ def as_post(row: Values, order: str, zone: tzinfo | None, owner: str = "") -> In
         edited_at = dates.read(edited, order, zone)
         if not edited_at:
             return Fault.BAD_EDIT_DATE
+        # Also "never": the first day of an epoch. Intake would take it for now, and so the post for live.
+        if edited_at.year <= 1970:
+            edited_at = None
     # As in the API, a post is worth keeping without these.
     return IncomingPost(
         checked_id,

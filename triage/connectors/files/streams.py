@@ -122,11 +122,13 @@ class Text:
         except UnicodeDecodeError as error:
             number += 1 + error.object.count(b"\n", 0, error.start)
             raise self._undecodable(f"Line {number:,}") from None
+        except UnicodeError:
+            raise self._undecodable("The file") from None
 
     def read(self, size: int) -> str:
         try:
             return self._file.read(size)
-        except UnicodeDecodeError:
+        except UnicodeError:
             raise self._undecodable("The file") from None
 
     def _undecodable(self, where: str) -> Unsettled:

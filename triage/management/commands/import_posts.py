@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, TextIO
 
 from triage.actions import imports
-from triage.connectors.files import dates, posts
+from triage.connectors.files import consent_list, dates, posts
 from triage.connectors.files.options import COLUMN, Options, Question, Unsettled
 from triage.connectors.files.rows import FIELDS
 from triage.errors import Refused
@@ -50,6 +50,9 @@ class Command(LanternCommand):
 
     def handle(self, file: Path, source: str, consent: Path | None, dry_run: bool, **given: Any) -> None:
         forum = forum_named(source)
+        if consent:
+            # Before the long pass over the posts, and before the report is made.
+            consent_list.check(consent)
         checked = self._check(file, given)
         counts: Counter[str] = Counter()
         first: dict[str, list[int]] = defaultdict(list)

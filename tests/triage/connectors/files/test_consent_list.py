@@ -10,6 +10,7 @@ from triage.errors import Refused
     [
         "\ufeffash\r\n\r\n José \r\nLee, B\r\n\r\n",
         'Member ID;;\nash;;\n"José";;\n"Lee, B"',
+        'sep=,\nAuthor,\n"ash",\n""\nJosé,\n"Lee, B",\n',
         "ash\nJosé\nLee, B".encode("utf-16"),
     ],
 )

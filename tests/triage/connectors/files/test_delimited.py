@@ -25,6 +25,7 @@ SAVED = {
     "empty rows": CLEAN.replace("\n", "\n,,,\n\n"),
     "empty columns": f",id,member,text,created_at,,\n,1,José,Tired; sad,{AT},,\n",
     "usual names": f"Created At,Body,Post ID,UserName\n{AT},Tired; sad,1,José\n",
+    "separator line, semicolons": f'sep=;\r\nid;member;text;created_at\r\n1;José;"Tired; sad";{AT}\r\n',
     "spaces": f'id, member, text, created_at\n1.0, José , "Tired; sad", {AT}',
 }
 
@@ -131,3 +132,30 @@ def test_a_file_with_no_header_is_refused_without_showing_its_words(read):
 def test_a_repeated_column_is_refused(read):
     with pytest.raises(Refused, match="Two columns are called “text”"):
         read(f"id,member,text,text,created_at\n1,ash,a,b,{AT}\n")
+
+
+@pytest.mark.parametrize(
+    ("day", "clock", "expected"),
+    [
+        ("2024-03-14", "21:30:05", "2024-03-14T21:30:05+00:00"),
+        ("14/03/2024", "9:30 PM", "2024-03-14T21:30:00+00:00"),
+        ("14 March 2024", "9 pm", "2024-03-14T21:00:00+00:00"),
+        ("2024-03-14", "21.30", "2024-03-14T21:30:00+00:00"),
+        ("45365", "21:30+01:00", "2024-03-14T21:30:00+01:00"),
+        ("2024-03-14", "", "2024-03-14T00:00:00+00:00"),
+        ("2024-03-14", "12", "2024-03-14T00:00:00+00:00"),
+        (AT, "21:30", "2024-03-14T09:30:00+00:00"),
+    ],
+)
+@pytest.mark.parametrize("columns", [{}, {"created_at": "Date"}])
+def test_a_time_of_day_in_its_own_column_is_joined_to_the_day(read, day, clock, expected, columns):
+    found = read(f"id,member,text,Date,Time\n1,ash,x,{day},{clock}\n", time_zone="UTC", columns=columns)
+    assert found.posts[0].created_at.isoformat() == expected
+
+
+@pytest.mark.parametrize("encoding", ["", "utf-16"])
+def test_excels_plain_csv_is_read_once_its_encoding_is_given(read, encoding):
+    content = CLEAN.encode("cp1252")
+    with pytest.raises(Unsettled, match="is not UTF"):
+        read(content, encoding=encoding)
+    assert read(content, encoding="cp1252").posts[0].member == "José"

@@ -43,3 +43,8 @@ def test_an_array_that_is_cut_short_is_refused(read):
 def test_deep_nesting_is_refused(read):
     with pytest.raises(Refused, match="nested too deeply"):
         read("[" * 100_000)
+
+
+def test_a_title_is_kept_where_the_text_is_null(read):
+    found = read(json_lines(record(1, text=None, title="Goodbye"), record(2, text=None, title=None)))
+    assert [(post.title, post.text) for post in found.posts] == [("Goodbye", "")]

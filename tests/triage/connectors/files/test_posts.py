@@ -36,7 +36,9 @@ def test_a_count_is_read_as_a_spreadsheet_writes_it(likes):
     assert as_post(values(id=1, member=2, text="x", created_at=AT, likes=likes), "", None).likes == 1200
 
 
-@pytest.mark.parametrize("never", ["", "NULL", "\\N", "0000-00-00 00:00:00"])
+@pytest.mark.parametrize(
+    "never", ["", "NULL", "\\N", "0000-00-00 00:00:00", "0001-01-01T00:00:00Z", "1970-01-01T00:00:00Z"]
+)
 def test_a_post_that_was_never_edited_is_kept(never):
     assert (
         as_post(values(id=1, member=2, text="x", created_at=AT, edited_at=never), "", None).edited_at is None

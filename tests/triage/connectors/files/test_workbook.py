@@ -84,3 +84,10 @@ def test_two_sheets_of_posts_are_a_question(read):
 def test_a_broken_or_swollen_sheet_is_refused(read, change, cause):
     with pytest.raises(Refused, match=cause):
         read(with_sheet(change))
+
+
+def test_a_day_and_a_time_in_two_cells_are_joined(read):
+    at = datetime.fromisoformat("2024-07-04T21:30")
+    rows = [["ID", "Member", "Text", "Date", "Time"], [1, "ash", "x", at.date(), at.time()]]
+    found = read(workbook(Posts=rows), time_zone="UTC")
+    assert found.posts[0].created_at.isoformat() == "2024-07-04T21:30:00+00:00"
