@@ -12,7 +12,7 @@ from triage.connectors.discourse import payloads
 from triage.connectors.discourse.api import Api
 from triage.connectors.web import Unavailable
 from triage.incoming import IncomingPost
-from triage.models import Case, Event, Post
+from triage.models import Case, Event, Post, Revision
 from triage.models.connections import Category, Discourse, Errand, Kind, Removal, Urgency
 from triage.selectors.connections import consenting, held_posts
 
@@ -79,7 +79,7 @@ def _recover(post: Post) -> None:
     for member in lock_members(pk=post.member_id, held_until=None):
         audit.record(Event.POST_RECOVERED, member=member, post=post.pk)
         row = Post.objects.filter(pk=post.pk)
-        if post.revisions.exists():
+        if Revision.with_expired.filter(post=post).exists():
             row.update(deleted_at=None)
             Removal.objects.filter(post=post).delete()
             Case.objects.open().filter(member=member).update(version=F("version") + 1)

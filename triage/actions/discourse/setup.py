@@ -103,11 +103,20 @@ def connect(
         site.group_number = trial.group_number
         # All of them together, so that two admins at once cannot pair one's key with the other's address.
         site.save(update_fields=None if is_new else [*values, "group_number"])
+        if "url" in changed and not is_new and not _in_group(site):
+            _forget_site(site)
         posts.keep_categories(site, trial.categories)
         _record(site, actor, *changed)
         for kind in (Kind.ROSTER, Kind.JOINS, Kind.NEWEST, Kind.CATEGORIES):
             ask(site, kind, Urgency.LIVE)
     return trial, site.hook_secret if is_new else ""
+
+
+def _forget_site(site: Discourse) -> None:
+    """With no member to know it by, it may be another site, where a ticked number is another category."""
+    site.categories.all().delete()
+    site.errands.all().delete()
+    Discourse.objects.filter(pk=site.pk).update(newest_post=None, reconciled_at=None)
 
 
 @transaction.atomic

@@ -85,6 +85,39 @@ def test_reading_again_brings_back_nothing_that_retention_erased(discourse, wait
     assert list(Revision.with_expired.values_list("text", flat=True)) == [""]
 
 
+def test_a_post_that_is_recovered_during_a_case_stays_erased_by_retention(discourse, wait):
+    ash = discourse.member()
+    old = discourse.write(ash, "hello")
+    discourse.announce("post_created", old)
+    score_all()
+    wait(days=400)
+    retention.apply_retention()
+    discourse.announce("post_created", discourse.write(ash, "SEVERE"))
+    score_all()
+    for deleted_at in (stamp(), None):
+        old["deleted_at"] = deleted_at
+        discourse.announce("post_edited", old)
+        discourse.work()
+        assert discourse.is_deleted(old) == bool(deleted_at)
+    assert discourse.words(old) == [""]
+
+
+def test_what_was_ticked_and_seen_on_a_trial_site_does_not_count_on_the_next(discourse, admin, wait):
+    stranger = discourse.user("stranger", joins=False)
+    for _ in range(9):
+        discourse.write(stranger, "hello")
+    ticked = Category.objects.filter(number=RESTRICTED)
+    setup.choose_categories(site=discourse_of(discourse.forum), actor=admin, chosen=ticked)
+    wait(seconds=20)
+    discourse.work()
+    with Connected() as real:
+        ash = real.user("ash")
+        posts_there = [real.write(ash, "hello", category=number) for number in (OPEN, RESTRICTED)]
+        real.connect(discourse.forum, admin).work()
+        assert [real.words(post) for post in posts_there] == [["hello"], []]
+        assert discourse_of(real.forum).newest_post == 2
+
+
 def test_a_post_from_elsewhere_is_not_taken_for_one_that_discourse_deleted(discourse, wait):
     ash, same_id = discourse.member(), discourse.write(discourse.user("stranger", joins=False), "hello")
     for post_id in (same_id["id"], 7):
