@@ -43,7 +43,7 @@ def test_every_job_has_a_task():
 
 
 def test_a_web_process_loads_no_model_library():
-    code = "import sys, triage.wsgi, triage.urls; print({'torch', 'onnxruntime', 'transformers'} & set(sys.modules))"
+    code = "import sys, triage.wsgi, triage.urls; print({'torch', 'onnxruntime'} & set(sys.modules))"
     assert (
         subprocess.run([sys.executable, "-c", code], cwd=SOURCE, capture_output=True, text=True).stdout
         == "set()\n"

@@ -2000,6 +2000,14 @@ class Migration(migrations.Migration):
             model_name="post",
             index=models.Index(fields=["member", "-created_at"], name="posts_of_member"),
         ),
+        migrations.AddIndex(
+            model_name="post",
+            index=models.Index(
+                condition=models.Q(("thread", ""), _negated=True),
+                fields=["forum", "thread"],
+                name="posts_of_thread",
+            ),
+        ),
         migrations.AddConstraint(
             model_name="post",
             constraint=models.UniqueConstraint(fields=("forum", "external_id"), name="one_post_per_id"),

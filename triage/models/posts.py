@@ -36,7 +36,10 @@ class Post(models.Model):
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["forum", "external_id"], name="one_post_per_id")]
-        indexes = [models.Index(fields=["member", "-created_at"], name="posts_of_member")]
+        indexes = [
+            models.Index(fields=["member", "-created_at"], name="posts_of_member"),
+            models.Index(fields=["forum", "thread"], condition=~Q(thread=""), name="posts_of_thread"),
+        ]
 
 
 class Reading(models.TextChoices):

@@ -138,4 +138,9 @@ def test_a_token_reaches_only_its_own_forum(call, other_forum):
 
 def test_the_openapi_document_describes_a_post(client):
     schemas = client.get("/api/v1/openapi.json").json()["components"]["schemas"]
-    assert schemas["PostsIn"]["properties"]["posts"]["items"]["required"] == ["id", "member", "text", "created_at"]
+    assert schemas["PostsIn"]["properties"]["posts"]["items"]["required"] == [
+        "id",
+        "member",
+        "text",
+        "created_at",
+    ]

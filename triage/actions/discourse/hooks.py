@@ -4,7 +4,6 @@ Only the body is signed, so its words are believed and its event name is not. Wh
 something waits for the API to confirm it.
 """
 
-from django.db.models import Q
 from django.utils import timezone
 
 from triage.actions.discourse import posts
@@ -56,8 +55,8 @@ def _post(site: Discourse, event: str, post: payloads.Post) -> None:
 def _topic(site: Discourse, topic: payloads.Topic) -> None:
     creator = topic.created_by.id if topic.created_by and not topic.is_private else None
     author = consenting(site, [creator]).get(creator)
-    in_topic = Q(thread=str(topic.id)) | Q(removal__topic=str(topic.id))
-    if Post.objects.filter(in_topic, forum=site.forum).exists():
+    held = Post.objects.filter(forum=site.forum)
+    if held.filter(thread=str(topic.id)).exists() or held.filter(removal__topic=str(topic.id)).exists():
         ask(site, Kind.TOPIC, Urgency.LIVE, topic.id)
     elif author:
         ask(site, Kind.PLACE, Urgency.LIVE, topic.id, number=1, member=author)
