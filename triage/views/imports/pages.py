@@ -32,7 +32,7 @@ def index(request: StaffRequest) -> HttpResponseBase:
     if length.isdecimal() and int(length) > uploads.LARGEST_UPLOAD:
         messages.error(request, f"The file is over {LIMIT}. Pack it, or use the import_posts command.")
         return redirect("admin_imports")
-    request.upload_handlers.append(TemporaryFileUploadHandler(request))
+    request.upload_handlers = [*request.upload_handlers, TemporaryFileUploadHandler(request)]
     return _index(request)
 
 
