@@ -1,6 +1,6 @@
 """Turns the network's rows for one post into a reading of it. Nothing here is calibrated yet."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
@@ -8,8 +8,7 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
 from classifiers.contract import STRESSOR_CATEGORIES
-from classifiers.posts import channels
-from classifiers.posts.lexicon import forum_logits
+from classifiers.posts import channels, lexicon
 from classifiers.posts.windows import Rows, Tokens
 
 _FAINTEST_STRESSOR = 0.2
@@ -48,7 +47,7 @@ def softmax(logits: np.ndarray, axis: int = -1) -> np.ndarray:
     return raised / raised.sum(axis, keepdims=True)
 
 
-def decode(tokens: Tokens, windows: Sequence[Rows], lexicon: Rows | None = None) -> Reading:
+def decode(tokens: Tokens, windows: Sequence[Rows], lexicons: Mapping[str, Rows]) -> Reading:
     """Risk is that of the most worrying window, so harmless text cannot dilute it. Topics are averaged."""
     pooled = np.stack([softmax(rows[:, channels.ATTENTION], 0).T @ rows for rows in windows])
     level, about, other, distress, forums = (pooled[:, i, part] for i, part in enumerate(channels.POOLED))
@@ -56,13 +55,14 @@ def decode(tokens: Tokens, windows: Sequence[Rows], lexicon: Rows | None = None)
     at_least = np.logaddexp.accumulate(level[:, ::-1], 1)[:, -2::-1] - below
     telling = (sigmoid(at_least).sum(1) + sigmoid(other[:, 0]) - softmax(about)[:, -1]).argmax()
     shares = np.array([np.logaddexp.reduce(rows[:, channels.ATTENTION.stop - 1]) for rows in windows])
-    from_words = np.zeros_like(forums[0]) if lexicon is None else forum_logits(tokens.ids, lexicon)
+    from_words = {name: lexicon.logits(tokens.ids, table) for name, table in lexicons.items()}
+    at_least[:, 0] += np.maximum(from_words.get(lexicon.FLAGGED, 0), 0)
     return Reading(
         at_least=at_least.max(0),
         about=about[telling],
         other=float(other.max()),
         distress=float(distress.max()),
-        forums=np.stack([softmax(shares) @ forums, from_words]),
+        forums=np.stack([softmax(shares) @ forums, from_words.get(lexicon.FORUMS, np.zeros_like(forums[0]))]),
         evidence=_evidence(tokens, tokens.windows[telling][0], windows[telling][1:-1]),
         stressors=_stressors(tokens, _stitch(tokens, windows)),
     )

@@ -1,14 +1,20 @@
-"""A linear model of topics over a post's tokens, which the network's topic head is blended with.
+"""Linear models over a post's tokens. They err differently from the network, and cost next to nothing.
 
-The two make different mistakes, and this one costs next to nothing.
+A lexicon has a row for each token, with its rarity and then its weight for each class, and a last row of
+intercepts.
 """
 
 import numpy as np
 
 from classifiers.posts.windows import Ints, Rows
 
-NAME = "lexicon"
-"""Its name among a bundle's weights. A row for each token: its rarity, then its weight for each forum."""
+FORUMS = "lexicon.forums"
+"""Blended with the topic head."""
+
+FLAGGED = "lexicon.flagged"
+"""Can raise the odds of "at least low". It never lowers them, since a long post would dilute its words."""
+
+NAMES = (FORUMS, FLAGGED)
 
 
 def features(ids: Ints, rarity: Rows) -> tuple[Ints, Rows]:
@@ -18,6 +24,6 @@ def features(ids: Ints, rarity: Rows) -> tuple[Ints, Rows]:
     return distinct, values / max(float(np.linalg.norm(values)), 1e-6)
 
 
-def forum_logits(ids: Ints, lexicon: Rows) -> Rows:
+def logits(ids: Ints, lexicon: Rows) -> Rows:
     distinct, values = features(ids, lexicon[:, 0])
-    return values @ lexicon[distinct, 1:]
+    return values @ lexicon[distinct, 1:] + lexicon[-1, 1:]

@@ -25,7 +25,7 @@ class Reader:
     def __init__(self, bundle: Bundle, device: str = "auto", threads: int | None = None) -> None:
         self._splitter = Splitter(bundle.encoder.file("tokenizer.json"))
         weights = bundle.weights()
-        self._lexicon = weights.pop(lexicon.NAME, None)
+        self._lexicons = {name: weights.pop(name) for name in lexicon.NAMES if name in weights}
         self._runtime = _runtime(bundle.encoder.shape(), weights, resolve_device(device), threads or _cores())
 
     def start(self, texts: Sequence[str]) -> Callable[[], list[Reading]]:
@@ -34,7 +34,7 @@ class Reader:
 
         def finish() -> list[Reading]:
             rows = iter(wait())
-            return [decode(tokens, [next(rows) for _ in tokens.windows], self._lexicon) for tokens in posts]
+            return [decode(tokens, [next(rows) for _ in tokens.windows], self._lexicons) for tokens in posts]
 
         return finish
 

@@ -14,6 +14,7 @@ MAX_STRESSORS = 6
 _LEVELS = tuple(Level)
 _ABOUTS = tuple(About)
 _WITH_EVIDENCE = (About.SELF, About.PAST, About.OTHER)
+_WITHOUT_OWN_RISK = (About.OTHER, About.DENIED, About.TOPIC, About.FIGURE, About.NO)
 
 
 def chances_of_at_least(log_odds: np.ndarray, calibration: Calibration) -> np.ndarray:
@@ -69,10 +70,7 @@ def _probability(logit: float, line: tuple[float, ...]) -> float:
 
 def _about(reading: Reading, level: Level) -> About:
     """The likeliest value that does not contradict the level."""
-    if level is Level.NONE:
-        fitting = [about for about in About if about not in (About.SELF, About.PAST)]
-    else:
-        fitting = list(_WITH_EVIDENCE)
+    fitting = _WITHOUT_OWN_RISK if level is Level.NONE else _WITH_EVIDENCE
     return max(fitting, key=lambda about: reading.about[_ABOUTS.index(about)])
 
 

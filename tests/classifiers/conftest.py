@@ -64,6 +64,7 @@ def data_folder(tmp_path_factory, invented):
         "risk_posts": rows,
         "risk_spanish": [{**row, "suicidal": row["level"] != "none"} for row in rows],
         "topics": forums,
+        "emotions": [{**row, "emotions": ["neutral"]} for row in rows if row["level"] == "none"],
         "topics_murarka": [row for row in forums if row["topic"] in ("adhd", "none")],
     }
     for name, content in sets.items():

@@ -55,12 +55,26 @@ def sentence_starts(text: str) -> list[int]:
 def misspell(word: str, random: Random) -> str:
     at = random.randrange(1, len(word) - 1)
     head, letter, tail = word[:at], word[at], word[at + 1 :]
-    disguise = random.choice(_DISGUISES.get(letter, letter))
-    return head + random.choice([tail, letter * 2 + tail, tail[0] + letter + tail[1:], disguise + tail])
+    symbol = random.choice(_DISGUISES.get(letter, letter))
+    return head + random.choice([tail, letter * 2 + tail, tail[0] + letter + tail[1:], symbol + tail])
+
+
+def disguise(word: str, random: Random) -> str:
+    """As people spell a word to get it past a filter."""
+    if random.random() < 0.2:
+        return random.choice(" .-").join(word)
+    return "".join(random.choice(_DISGUISES.get(c, c)) if random.random() < 0.4 else c for c in word)
 
 
 def roughen(example: Example, random: Random) -> Example:
     """Typos, disguised letters and dropped punctuation, as people type in a hurry."""
+    if (
+        example.evidence
+        and random.random() < 0.12
+        and (words := [*_WORD.finditer(example.text, *example.evidence)])
+    ):
+        word = max(random.choices(words, k=2), key=lambda word: len(word[0]))
+        example = apply_edits(example, [(*word.span(), disguise(word[0], random))])
     if random.random() < 0.5:
         rate = random.choice([0.03, 0.06, 0.15])
         words = [word for word in _WORD.finditer(example.text) if random.random() < rate]

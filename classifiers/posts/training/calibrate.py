@@ -1,48 +1,31 @@
-"""What follows fine-tuning: fitting the topic lexicon on train data, and the calibration on dev data."""
+"""Chooses a trained bundle's calibration and thresholds on dev data."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from random import Random
 
 import numpy as np
-from safetensors.numpy import load, save
 from scipy.optimize import minimize
-from scipy.sparse import csr_array
 from scipy.special import log_softmax
-from sklearn.linear_model import LogisticRegression
 
 from classifiers.metrics import ratio, span_tallies
-from classifiers.posts import lexicon
 from classifiers.posts.bundle import Bundle, Calibration
 from classifiers.posts.channels import FORUMS
 from classifiers.posts.decode import Reading
 from classifiers.posts.reader import Reader
-from classifiers.posts.results import chosen_stressors
+from classifiers.posts.results import chances_of_at_least, chosen_stressors
 from classifiers.posts.training.examples import Example
 from classifiers.posts.training.mixture import Sources
-from classifiers.posts.windows import Splitter
 
 Read = Sequence[tuple[Example, Reading]]
 
-_RAREST = 5
 _FORUM_SAMPLE = 700
 
-
-def with_lexicon(bundle: Bundle, sources: Sources) -> Bundle:
-    examples = [example for example in (*sources["forums"], *sources["labelled"]) if example.forum]
-    splitter = Splitter(bundle.encoder.file("tokenizer.json"))
-    posts = [splitter.split([example.text])[0].ids for example in examples]
-    size = len(bundle.encoder.weights()["words.weight"])
-    seen = np.bincount(np.concatenate([np.unique(ids) for ids in posts]), minlength=size)
-    rarity = ((np.log(len(posts) / (1 + seen)) + 1) * (seen >= _RAREST)).astype(np.float32)
-    columns, values = zip(*(lexicon.features(ids, rarity) for ids in posts), strict=True)
-    starts = np.cumsum([0, *map(len, columns)])
-    matrix = csr_array((np.concatenate(values), np.concatenate(columns), starts), (len(posts), size))
-    model = LogisticRegression(C=10, class_weight="balanced", fit_intercept=False, max_iter=300)
-    model.fit(matrix, [FORUMS.index(example.forum) for example in examples])
-    table = np.zeros((size, 1 + len(FORUMS)), np.float16)
-    table[:, 0], table[:, 1 + model.classes_] = rarity, model.coef_.T
-    return replace(bundle, changes=save(load(bundle.changes) | {lexicon.NAME: table}))
+_MISSED_SEVERE = 10
+"""What it costs not to call a severe post urgent, where a false alarm or a missed moderate post costs 1."""
+_ORDINARY_ALARMS = 0.018
+_SEVERE_THRESHOLD = 0.4
+"""Below a half, because a needless page costs less than a late one."""
 
 
 def calibrate(bundle: Bundle, dev: Sources, risk_sources: Sequence[str]) -> Bundle:
@@ -63,7 +46,28 @@ def calibrate(bundle: Bundle, dev: Sources, risk_sources: Sequence[str]) -> Bund
         stressor_threshold=_stressor_threshold(risk),
         topic_blend=_topic_blend([(e, r) for e, r in (*forums, *risk) if e.forum]),
     )
-    return replace(bundle, calibration=calibration)
+    ordinary = read(
+        [example for example in dev["forums"] if example.forum == "none" and bundle.language == "en"]
+    )
+    thresholds = (0.5, _urgent_threshold(risk, ordinary, calibration), _SEVERE_THRESHOLD)
+    return replace(bundle, calibration=replace(calibration, thresholds=thresholds))
+
+
+def _urgent_threshold(risk: Read, ordinary: Read, calibration: Calibration) -> float:
+    """The one at which mistakes cost least, among those that leave ordinary forums in peace."""
+
+    def urgency(read: Read) -> np.ndarray:
+        return np.array([chances_of_at_least(reading.at_least, calibration)[1] for _, reading in read])
+
+    chances, of_ordinary = urgency(risk), urgency(ordinary)
+    _, urgent, severe = np.array([example.at_least for example, _ in risk], float).T
+    missing = np.where(severe == 1, _MISSED_SEVERE, urgent == 1)
+    costs = {
+        threshold: missing[chances < threshold].sum() + (urgent[chances >= threshold] == 0).sum()
+        for threshold in (0.5, 0.45, 0.4, 0.35, 0.3, 0.25)
+        if (of_ordinary >= threshold).sum() <= _ORDINARY_ALARMS * len(ordinary)
+    }
+    return min(costs, key=costs.__getitem__, default=0.5)
 
 
 def _minimise(loss: Callable[[np.ndarray], float], start: Sequence[float]) -> tuple[float, ...]:

@@ -6,6 +6,9 @@ from pathlib import Path
 from classifiers.contract import About, Level
 from classifiers.datasets import Row, in_held_out_fold, join_title, read_own, read_set
 
+_DARK = frozenset({"sadness", "grief", "fear", "remorse", "nervousness", "disappointment", "caring"})
+"""A comment with none of these emotions is taken to be harmless."""
+
 
 @dataclass(frozen=True, slots=True)
 class Example:
@@ -51,7 +54,12 @@ def from_forum(row: Row) -> Example:
 
 def from_tweet(row: Row) -> Example:
     # The tweets' "suicidal" takes in passive wishes, so it says "flagged" and no more.
-    return Example(row["text"], (1.0, None, None) if row["suicidal"] else at_least("none"))
+    # Teaching "not urgent" from the others alone would teach that no tweet is urgent.
+    return Example(row["text"], (float(row["suicidal"]), None, None))
+
+
+def from_comment(row: Row) -> Example:
+    return Example(row["text"], at_least("none"), other=False, weight=0.5)
 
 
 def load_examples(data: Path, split: str) -> dict[str, list[Example]]:
@@ -74,5 +82,8 @@ def load_examples(data: Path, split: str) -> dict[str, list[Example]]:
         "written_en": [from_triage(row) for row in written if row["language"] == "en"],
         "written_es": [from_triage(row) for row in written if row["language"] == "es"],
         "tweets": [from_tweet(row) for row in fold("risk_spanish")],
+        "comments": [
+            from_comment(r) for r in read_set(data, "emotions", split) if _DARK.isdisjoint(r["emotions"])
+        ],
         "forums": [example for id_, example in forums.items() if id_ not in labelled],
     }

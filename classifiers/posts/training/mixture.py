@@ -16,6 +16,7 @@ def mixture(sources: Sources, shares: Mapping[str, float], random: Random) -> It
     streams = {
         "labelled": _labelled(sources["labelled"], random),
         "forums": _forums(sources["forums"], random),
+        "ordinary": _ordinary(sources["forums"], random),
         "buried_en": _buried(sources, "en", random),
         "buried_es": _buried(sources, "es", random),
     }
@@ -52,6 +53,15 @@ def _forums(examples: Sequence[Example], random: Random) -> Iterator[Example]:
             yield replace(short, weight=min(max(share, 1 / 1.5), 1.5))
 
 
+def _ordinary(examples: Sequence[Example], random: Random) -> Iterator[Example]:
+    """Excerpts from anywhere in ordinary posts, which is what most windows of a long post are."""
+    for example in _shuffled([example for example in examples if example.forum == "none"], random):
+        excerpt = example.text[random.choice(sentence_starts(example.text)) :]
+        yield opening(
+            replace(example, text=excerpt, forum=None, title_length=0), random.choice([100, 300, 900]), random
+        )
+
+
 def _buried(sources: Sources, language: str, random: Random) -> Iterator[Example]:
     """Short posts of every level in harmless text: the level must come from the post, not the length."""
     written = sources[f"written_{language}"]
@@ -64,7 +74,7 @@ def _buried(sources: Sources, language: str, random: Random) -> Iterator[Example
         stories += [e.text for e in sources["labelled"] if e.about is About.NO and not e.at_least[0]]
     short += [example for example in short if example.at_least[2]]
     for example in _shuffled(short, random):
-        size = random.choice([150, 400, 700, 1000])
+        size = random.choice([60, 150, 400, 900, 1000])
         harmless = ""
         pool = stories if stories and random.random() < 0.8 else small_talk
         while len(harmless) < size:
