@@ -40,4 +40,6 @@ def send_reset_link_unseen(site: Site, to: str, link: str) -> None:
         except paging.NotDelivered:
             log.exception("A password reset link could not be mailed.")
 
+    # Fetched here, or the thread would open a database connection of its own for it.
+    site.refresh_from_db(fields=["smtp_password"])
     Thread(target=send).start()
