@@ -50,6 +50,7 @@ class Splitter:
         # Letter case, decorative alphabets and the shape of an apostrophe then cannot change a result.
         tokenizer.normalizer = normalizers.Sequence(
             [
+                normalizers.Replace(Regex("[\ufdfa\ufdfb]"), " "),  # Each would unfold into a whole phrase.
                 normalizers.NFKC(),
                 normalizers.Replace(Regex("[’‘`]"), "'"),
                 normalizers.Lowercase(),
