@@ -22,8 +22,8 @@ class Calibration:
     slope: float = 1.0
     shifts: tuple[float, ...] = (0.0, 0.0, 0.0)
     """With `slope`, turns the log-odds of "at least this level" into calibrated ones."""
-    thresholds: tuple[float, ...] = (0.5, 0.5, 0.5)
-    """A post gets the highest level whose probability of "at least this" reaches its threshold."""
+    thresholds: tuple[float, ...] = (0.5, 1.5, 2.5)
+    """The expected rank, from 0 for none to 3 for severe, at which each level starts."""
     other: tuple[float, ...] = (1.0, 0.0)
     distress: tuple[float, ...] = (1.0, 0.0)
     """A slope and a shift, as for `other`."""

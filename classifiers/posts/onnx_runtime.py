@@ -104,35 +104,34 @@ class _NetworkGraph(_Graph):
         for layer in range(self._shape.layers):
             states = self._layer(states, f"layers.{layer}", norm)
             norm = f"layers.{layer}.down_norm"
-        hidden = self._fused("Gelu", self._after_norm(states, "head_hidden", norm))
+        hidden = self._fused("Gelu", self.linear(*self._evened(states, "head_hidden", norm)))
         weight, bias = self._weights["head_out.weight"], self._weights["head_out.bias"]
         self._node("Add", self._node("MatMul", self._node("Add", states, hidden), weight.T), bias)
 
     def _layer(self, states: str, name: str, last_norm: str) -> str:
-        qkv = self._after_norm(states, f"{name}.qkv", last_norm)
+        qkv = self.linear(*self._evened(states, f"{name}.qkv", last_norm))
         self._nodes.append(helper.make_node("Split", [qkv], parts := [qkv + part for part in "qkv"], axis=-1))
         attended = self._fused("MultiHeadAttention", *parts, num_heads=self._shape.heads)
         mixed = self.linear(attended, *self._affine(f"{name}.mix"))
         states = self._norm(self._node("Add", states, mixed), f"{name}.mix_norm")
-        inner = self._fused("Gelu", self._after_norm(states, f"{name}.up", f"{name}.mix_norm"))
-        return self._norm(
-            self._node("Add", states, self._after_gelu(inner, f"{name}.down")), f"{name}.down_norm"
-        )
+        raised = self._by_token(*self._evened(states, f"{name}.up", f"{name}.mix_norm"))
+        lowered = self._by_token(self._fused("Gelu", raised), *self._affine(f"{name}.down"))
+        return self._norm(self._node("Add", states, lowered), f"{name}.down_norm")
 
     def _norm(self, states: str, name: str) -> str:
         return self._node("LayerNormalization", states, *self._affine(name), epsilon=self._shape.epsilon)
 
-    def _after_norm(self, states: str, name: str, norm: str) -> str:
+    def _evened(self, states: str, name: str, norm: str) -> tuple[str, Rows, Rows]:
         """A norm makes a few columns so huge that they use up the 8 bits. The weights take on their size."""
         weight, bias = self._affine(name)
-        gain = np.abs(self._affine(norm)[0])
-        sizes = np.maximum(gain / np.median(gain), 1)
-        return self.linear(self._node("Mul", states, 1 / sizes), weight * sizes, bias)
+        gain, shift = np.abs(self._affine(norm))
+        sizes = np.maximum((gain + shift / 3) / np.median(gain), 1)
+        return self._node("Mul", states, 1 / sizes), weight * sizes, bias
 
-    def _after_gelu(self, states: str, name: str) -> str:
-        """Here it is a few tokens that are huge, so each token is scaled apart."""
-        weight, bias = self._affine(name)
-        sizes = self._node("Max", self._node("ReduceMax", states, axes=[-1]), np.ones(1, np.float32))
+    def _by_token(self, states: str, weight: Rows, bias: Rows) -> str:
+        """In the feed-forward part a few tokens are huge too, so each token is scaled apart."""
+        largest = self._node("ReduceMax", self._node("Abs", states), axes=[-1])
+        sizes = self._node("Max", largest, np.full(1, 1e-3, np.float32))
         scaled = self.linear(self._node("Div", states, sizes), weight, np.zeros_like(bias))
         return self._node("Add", self._node("Mul", scaled, sizes), bias)
 

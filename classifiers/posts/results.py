@@ -23,7 +23,11 @@ def chances_of_at_least(log_odds: np.ndarray, calibration: Calibration) -> np.nd
 
 
 def ranks(chances: np.ndarray, thresholds: Iterable[float]) -> np.ndarray:
-    return ((chances >= tuple(thresholds)) * (1, 2, 3)).max(-1)
+    """By the expected rank, so that a post which is either harmless or severe is still read.
+
+    Never below a level that the post more likely than not reaches.
+    """
+    return np.maximum(np.digitize(chances.sum(-1), tuple(thresholds)), (chances >= 0.5).sum(-1))
 
 
 def chosen_stressors(candidates: Iterable[Stressor], text: str, threshold: float) -> list[Stressor]:

@@ -13,7 +13,7 @@ from classifiers.posts.bundle import Bundle, Calibration
 from classifiers.posts.channels import FORUMS
 from classifiers.posts.decode import Reading
 from classifiers.posts.reader import Reader
-from classifiers.posts.results import chances_of_at_least, chosen_stressors
+from classifiers.posts.results import chances_of_at_least, chosen_stressors, ranks
 from classifiers.posts.training.examples import Example
 from classifiers.posts.training.mixture import Sources
 
@@ -24,8 +24,8 @@ _FORUM_SAMPLE = 700
 _MISSED_SEVERE = 10
 """What it costs not to call a severe post urgent, where a false alarm or a missed moderate post costs 1."""
 _ORDINARY_ALARMS = 0.018
-_SEVERE_THRESHOLD = 0.4
-"""Below a half, because a needless page costs less than a late one."""
+_LOW_FROM, _SEVERE_FROM = 0.6, 2.3
+"""Expected ranks, chosen for kappa on dev."""
 
 
 def calibrate(bundle: Bundle, dev: Sources, risk_sources: Sequence[str]) -> Bundle:
@@ -46,28 +46,29 @@ def calibrate(bundle: Bundle, dev: Sources, risk_sources: Sequence[str]) -> Bund
         stressor_threshold=_stressor_threshold(risk),
         topic_blend=_topic_blend([(e, r) for e, r in (*forums, *risk) if e.forum]),
     )
+    # The ordinary forums are all in English.
     ordinary = read(
         [example for example in dev["forums"] if example.forum == "none" and bundle.language == "en"]
     )
-    thresholds = (0.5, _urgent_threshold(risk, ordinary, calibration), _SEVERE_THRESHOLD)
+    thresholds = (_LOW_FROM, _urgent_threshold(risk, ordinary, calibration), _SEVERE_FROM)
     return replace(bundle, calibration=replace(calibration, thresholds=thresholds))
 
 
 def _urgent_threshold(risk: Read, ordinary: Read, calibration: Calibration) -> float:
     """The one at which mistakes cost least, among those that leave ordinary forums in peace."""
 
-    def urgency(read: Read) -> np.ndarray:
-        return np.array([chances_of_at_least(reading.at_least, calibration)[1] for _, reading in read])
+    def called_urgent(read: Read, threshold: float) -> np.ndarray:
+        chances = chances_of_at_least(np.reshape([r.at_least for _, r in read], (-1, 3)), calibration)
+        return ranks(chances, (_LOW_FROM, threshold, _SEVERE_FROM)) >= 2
 
-    chances, of_ordinary = urgency(risk), urgency(ordinary)
     _, urgent, severe = np.array([example.at_least for example, _ in risk], float).T
     missing = np.where(severe == 1, _MISSED_SEVERE, urgent == 1)
     costs = {
-        threshold: missing[chances < threshold].sum() + (urgent[chances >= threshold] == 0).sum()
-        for threshold in (0.5, 0.45, 0.4, 0.35, 0.3, 0.25)
-        if (of_ordinary >= threshold).sum() <= _ORDINARY_ALARMS * len(ordinary)
+        threshold: np.where(called_urgent(risk, threshold), urgent == 0, missing).sum()
+        for threshold in (step / 20 for step in range(30, 21, -1))
+        if called_urgent(ordinary, threshold).sum() <= _ORDINARY_ALARMS * len(ordinary)
     }
-    return min(costs, key=costs.__getitem__, default=0.5)
+    return min(costs, key=costs.__getitem__, default=1.5)
 
 
 def _minimise(loss: Callable[[np.ndarray], float], start: Sequence[float]) -> tuple[float, ...]:
@@ -101,7 +102,8 @@ def _stressor_threshold(read: Read) -> float:
         ]
         return float(sum(ratio(span_tallies(posts, exact).sum(0)) for exact in (True, False)))
 
-    return max((step / 20 for step in range(4, 15)), key=f1)
+    # No higher, or short invented posts, whose stressors are plain, would set it too high for real ones.
+    return max((0.2, 0.25, 0.3, 0.35, 0.4), key=f1)
 
 
 def _topic_blend(read: Read) -> tuple[float, ...]:

@@ -27,7 +27,7 @@ def test_saved_weights_come_back_almost_exactly(folder, trained):
 
 
 def test_the_version_changes_with_the_weights_and_with_the_thresholds(tiny_encoder):
-    stricter = Calibration(thresholds=(0.5, 0.5, 0.6))
+    stricter = Calibration(thresholds=(0.5, 1.5, 2.6))
     bundles = [
         Bundle("en", tiny_encoder, b"a"),
         Bundle("en", tiny_encoder, b"b"),

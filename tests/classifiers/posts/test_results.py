@@ -18,10 +18,18 @@ def result(post=None, calibration=None, **changes):
 
 
 def test_a_threshold_moves_the_level_and_leaves_the_probabilities():
-    odds = np.array([2, -0.4, -2])
-    even, wary = result(at_least=odds), result(None, Calibration(thresholds=(0.5, 0.3, 0.5)), at_least=odds)
+    odds = np.array([2, -0.4, -3])
+    even, wary = result(at_least=odds), result(None, Calibration(thresholds=(0.5, 1.2, 2.5)), at_least=odds)
     assert (even.level, wary.level) == (Level.LOW, Level.MODERATE)
     assert even.probabilities == wary.probabilities
+
+
+@pytest.mark.parametrize(
+    ("odds", "level"),
+    [([-1, -1, -1], Level.LOW), ([0.1, 0.1, -9], Level.MODERATE), ([0.1] * 3, Level.SEVERE)],
+)
+def test_a_chance_of_a_crisis_is_flagged_and_a_likely_level_is_never_lowered(odds, level):
+    assert result(at_least=np.array(odds)).level is level
 
 
 def test_shifts_cannot_make_a_probability_negative():
