@@ -19,9 +19,10 @@ from classifiers.posts.windows import Ints, Rows
 class OnnxRuntime:
     """Runs each window alone, one to a core: there is no padding, and no batch to depend on."""
 
-    def __init__(self, shape: Shape, weights: Weights, threads: int) -> None:
+    def __init__(self, shape: Shape, weights: Weights, threads: int, exact: bool = False) -> None:
         self._words, self._positions = weights["words.weight"], weights["positions.weight"]
-        self._session = _NetworkGraph(shape, weights, unsigned=signed_products_overflow()).session()
+        precision = "float" if exact else "unsigned" if signed_products_overflow() else "signed"
+        self._session = _NetworkGraph(shape, weights, precision).session()
         self._threads = threads
 
     def start(self, windows: Sequence[Ints]) -> Callable[[], list[Rows]]:
@@ -38,7 +39,7 @@ class OnnxRuntime:
 
 def signed_products_overflow() -> bool:
     """Signed 8-bit weights are faster than unsigned ones, but overflow on x86 processors without VNNI."""
-    graph, ones = _Graph(unsigned=False), np.ones((64, 64), np.float32)
+    graph, ones = _Graph("signed"), np.ones((64, 64), np.float32)
     graph.linear("input", ones, ones[0])
     return not np.allclose(graph.session().run(None, {"input": ones[None]})[0], 65, rtol=0.01)
 
@@ -46,8 +47,8 @@ def signed_products_overflow() -> bool:
 class _Graph:
     """From a tensor named "input" to the output of the last node."""
 
-    def __init__(self, unsigned: bool) -> None:
-        self._unsigned = unsigned
+    def __init__(self, precision: str) -> None:
+        self._precision = precision
         self._nodes: list[Any] = []
         self._constants: list[Any] = []
 
@@ -73,8 +74,10 @@ class _Graph:
         )
 
     def linear(self, states: str, weight: Rows, bias: Rows) -> str:
+        if self._precision == "float":
+            return self._node("Add", self._node("MatMul", states, weight.T), bias)
         scales = np.maximum(np.abs(weight).max(1), 1e-12) / 127
-        zero, kind = (128, np.uint8) if self._unsigned else (0, np.int8)
+        zero, kind = (128, np.uint8) if self._precision == "unsigned" else (0, np.int8)
         quantised = (np.rint(weight.T / scales) + zero).astype(kind)
         return self._fused("DynamicQuantizeMatMul", states, quantised, scales, np.array(zero, kind), bias)
 
@@ -96,8 +99,8 @@ class _Graph:
 class _NetworkGraph(_Graph):
     """Mirrors `Network`, from the embeddings on."""
 
-    def __init__(self, shape: Shape, weights: Weights, unsigned: bool) -> None:
-        super().__init__(unsigned)
+    def __init__(self, shape: Shape, weights: Weights, precision: str) -> None:
+        super().__init__(precision)
         self._shape, self._weights = shape, weights
         norm = "norm"
         states = self._norm("input", norm)
@@ -122,10 +125,10 @@ class _NetworkGraph(_Graph):
         return self._node("LayerNormalization", states, *self._affine(name), epsilon=self._shape.epsilon)
 
     def _evened(self, states: str, name: str, norm: str) -> tuple[str, Rows, Rows]:
-        """A norm makes a few columns so huge that they use up the 8 bits. The weights take on their size."""
+        """A norm makes a few columns so huge that they use up the 8 bits. The weights take on a part."""
         weight, bias = self._affine(name)
         gain, shift = np.abs(self._affine(norm))
-        sizes = np.maximum((gain + shift / 3) / np.median(gain), 1)
+        sizes = np.sqrt(np.maximum((gain + shift / 3) / np.median(gain), 1))
         return self._node("Mul", states, 1 / sizes), weight * sizes, bias
 
     def _by_token(self, states: str, weight: Rows, bias: Rows) -> str:

@@ -10,7 +10,8 @@ from classifiers.posts import lexicon
 from classifiers.posts.bundle import Bundle
 from classifiers.posts.decode import Reading, decode
 from classifiers.posts.encoders import ModelError, Shape, Weights
-from classifiers.posts.windows import Ints, Rows, Splitter
+from classifiers.posts.results import is_close_call
+from classifiers.posts.windows import Ints, Rows, Splitter, Tokens
 
 DEVICES = ("auto", "cpu", "cuda", "reference")
 """`cpu` and `cuda` are the fast paths. `reference` is full precision on the CPU."""
@@ -26,11 +27,29 @@ class Reader:
         self._splitter = Splitter(bundle.encoder.file("tokenizer.json"))
         weights = bundle.weights()
         self._lexicons = {name: weights.pop(name) for name in lexicon.NAMES if name in weights}
-        self._runtime = _runtime(bundle.encoder.shape(), weights, resolve_device(device), threads or _cores())
+        self._calibration = bundle.calibration
+        self._runtime, self._exact = _runtimes(
+            bundle.encoder.shape(), weights, resolve_device(device), threads or _cores()
+        )
 
     def start(self, texts: Sequence[str]) -> Callable[[], list[Reading]]:
         posts = self._splitter.split(texts)
-        wait = self._runtime.start([window for tokens in posts for window in self._splitter.inputs(tokens)])
+        wait = self._start(self._runtime, posts)
+
+        def finish() -> list[Reading]:
+            readings = wait()
+            if self._exact:
+                close = [i for i, reading in enumerate(readings) if is_close_call(reading, self._calibration)]
+                for index, reading in zip(
+                    close, self._start(self._exact, [posts[i] for i in close])(), strict=True
+                ):
+                    readings[index] = reading
+            return readings
+
+        return finish
+
+    def _start(self, runtime: Runtime, posts: Sequence[Tokens]) -> Callable[[], list[Reading]]:
+        wait = runtime.start([window for tokens in posts for window in self._splitter.inputs(tokens)])
 
         def finish() -> list[Reading]:
             rows = iter(wait())
@@ -66,11 +85,12 @@ def _cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-def _runtime(shape: Shape, weights: Weights, device: str, threads: int) -> Runtime:
+def _runtimes(shape: Shape, weights: Weights, device: str, threads: int) -> tuple[Runtime, Runtime | None]:
+    """The one that reads every post and, if that one is coarse, an exact one for close calls."""
     if device == "cpu":
         from classifiers.posts.onnx_runtime import OnnxRuntime
 
-        return OnnxRuntime(shape, weights, threads)
+        return OnnxRuntime(shape, weights, threads), OnnxRuntime(shape, weights, threads, exact=True)
     from classifiers.posts.torch_runtime import TorchRuntime
 
-    return TorchRuntime(shape, weights, "cuda" if device == "cuda" else "cpu", half=device == "cuda")
+    return TorchRuntime(shape, weights, "cuda" if device == "cuda" else "cpu", half=device == "cuda"), None

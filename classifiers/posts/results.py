@@ -11,6 +11,9 @@ from classifiers.posts.decode import Reading, Stressor, sigmoid, softmax
 
 MAX_STRESSORS = 6
 
+_ROUNDING = 0.2
+"""About three times the mean error of the 8-bit path, in log-odds."""
+
 _LEVELS = tuple(Level)
 _ABOUTS = tuple(About)
 _WITH_EVIDENCE = (About.SELF, About.PAST, About.OTHER)
@@ -28,6 +31,13 @@ def ranks(chances: np.ndarray, thresholds: Iterable[float]) -> np.ndarray:
     Never below a level that the post more likely than not reaches.
     """
     return np.maximum(np.digitize(chances.sum(-1), tuple(thresholds)), (chances >= 0.5).sum(-1))
+
+
+def is_close_call(reading: Reading, calibration: Calibration) -> bool:
+    """Whether rounding to 8 bits could have decided if the post is urgent."""
+    chances = chances_of_at_least(reading.at_least + np.array([[-_ROUNDING], [_ROUNDING]]), calibration)
+    lower, upper = ranks(chances, calibration.thresholds)
+    return bool(lower < Level.MODERATE.rank <= upper)
 
 
 def chosen_stressors(candidates: Iterable[Stressor], text: str, threshold: float) -> list[Stressor]:

@@ -7,7 +7,7 @@ from classifiers.contract import About, Level, Post, Span
 from classifiers.posts.bundle import Calibration
 from classifiers.posts.channels import FORUMS
 from classifiers.posts.decode import Reading, Stressor
-from classifiers.posts.results import to_result
+from classifiers.posts.results import is_close_call, to_result
 
 CALM = Reading(np.full(3, -5.0), np.zeros(len(About)), -5, -5, np.zeros((2, len(FORUMS))), (0, 3), [])
 
@@ -30,6 +30,11 @@ def test_a_threshold_moves_the_level_and_leaves_the_probabilities():
 )
 def test_a_chance_of_a_crisis_is_flagged_and_a_likely_level_is_never_lowered(odds, level):
     assert result(at_least=np.array(odds)).level is level
+
+
+@pytest.mark.parametrize(("urgent", "close"), [(-2, False), (-0.1, True), (0.1, True), (2, False)])
+def test_a_close_call_is_one_near_the_line_of_urgent(urgent, close):
+    assert is_close_call(replace(CALM, at_least=np.array([9, urgent, -9])), Calibration()) is close
 
 
 def test_shifts_cannot_make_a_probability_negative():

@@ -34,6 +34,10 @@ def test_the_packed_encoder_computes_what_transformers_does(tiny_encoder, model)
         torch.testing.assert_close(ours[at : at + len(window)], expected, atol=1e-4, rtol=0)
 
 
+def test_the_exact_graph_computes_what_torch_does(model):
+    assert gap(onnx_runtime.OnnxRuntime(*model, threads=2, exact=True), model) < 1e-5
+
+
 def test_batching_in_torch_changes_nothing(model):
     assert gap(TorchRuntime(*model, "cpu", half=False), model) < 1e-5
 
