@@ -145,7 +145,7 @@ def _store(forum: Forum, changes: list[Change], names: dict[str, int], now: date
         )
     post_tables.copy("triage_post", post_tables.POST, posts)
     post_tables.copy("triage_revision", post_tables.REVISION, revisions)
-    _show_on_open_cases(with_live_posts)
+    show_on_open_cases(with_live_posts)
 
 
 def _with_consenting_quotes(text: str, names: dict[str, int]) -> tuple[str, list[int] | None]:
@@ -164,7 +164,7 @@ def _storable(text: str) -> str:
     return text if text.isascii() and "\0" not in text else _UNSTORABLE.sub("\ufffd", text)
 
 
-def _show_on_open_cases(member_ids: set[int]) -> None:
+def show_on_open_cases(member_ids: set[int]) -> None:
     """Whoever has one of these cases on screen must look again before closing it."""
     if member_ids:
         Case.objects.open().filter(member__in=member_ids).update(version=F("version") + 1)
@@ -176,5 +176,5 @@ def delete_post(*, forum: Forum, post_id: str) -> None:
     for member in lock_members(pk__in=post.values("member")):
         if post.filter(deleted_at=None).update(deleted_at=timezone.now()):
             audit.record(Event.POST_DELETED, member=member, post=post.get().pk)
-            _show_on_open_cases({member.pk})
+            show_on_open_cases({member.pk})
             erasure.erase_deleted_posts(member)

@@ -27,6 +27,11 @@ FAREWELLS = {
 }
 
 
+def is_background(request: HttpRequest) -> bool:
+    """Made by htmx, for a part of a page that is already open."""
+    return "HX-Request" in request.headers
+
+
 def is_idle_poll(request: HttpRequest) -> bool:
     """A page's own refresh while nobody has touched it. It keeps neither a sign-in nor a claim alive."""
     return "Lantern-Idle" in request.headers
@@ -54,8 +59,9 @@ def guard_sessions(get_response: GetResponse) -> GetResponse:
             if not is_idle_poll(request) and seconds_since(request, ACTIVE) >= WRITE_EVERY:
                 request.session[ACTIVE] = timezone.now().timestamp()
             if _must_enrol(request, user):
-                is_background = "HX-Request" in request.headers
-                return HttpResponseClientRefresh() if is_background else redirect("mfa_activate_totp")
+                return (
+                    HttpResponseClientRefresh() if is_background(request) else redirect("mfa_activate_totp")
+                )
         return get_response(request)
 
     return middleware

@@ -13,6 +13,7 @@ from django.http.response import HttpResponseBase
 from django_htmx.http import HttpResponseClientRefresh
 
 from triage.errors import Gone, Refused
+from triage.middleware.sessions import is_background
 from triage.models import User
 
 View = Callable[..., HttpResponseBase]
@@ -28,10 +29,9 @@ def _only(allowed: Callable[[User], bool]) -> Callable[[View], View]:
         def checked(request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponseBase:
             if not request.user.is_authenticated:
                 # The page behind a background request reloads, which takes members' words off the screen.
-                is_background = "HX-Request" in request.headers
                 return (
                     HttpResponseClientRefresh()
-                    if is_background
+                    if is_background(request)
                     else redirect_to_login(request.get_full_path())
                 )
             if not allowed(request.user):
@@ -52,6 +52,11 @@ for_readers = _only(lambda user: not user.is_admin)
 for_clinicians = _only(lambda user: user.is_clinician)
 for_admins = _only(lambda user: user.is_admin)
 for_site_admins = _only(lambda user: user.is_site_admin)
+
+
+def link_token(request: HttpRequest) -> str:
+    """lantern.js posts the token from the link's fragment. Without it, the person pastes the whole link."""
+    return request.POST.get("token", "").strip().rpartition("#")[2]
 
 
 @contextmanager

@@ -9,6 +9,7 @@ from django.views.decorators.http import require_GET, require_http_methods, requ
 
 from triage.actions import clinic, reading
 from triage.errors import Refused
+from triage.middleware.sessions import is_background
 from triage.models import Case, Event
 from triage.selectors.access import cases_of
 from triage.selectors.clinic import awaits_a_clinician, clinical_record
@@ -19,7 +20,7 @@ from triage.views.forms import CareForm, ConclusionForm, HandOverForm, NoteForm
 @for_clinicians
 @require_GET
 def cases(request: StaffRequest) -> HttpResponse:
-    template = "clinic/_rows.html" if "HX-Request" in request.headers else "clinic/list.html"
+    template = "clinic/_rows.html" if is_background(request) else "clinic/list.html"
     return render(request, template, {"lists": reading.read_clinic_list(user=request.user)})
 
 

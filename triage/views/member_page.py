@@ -9,6 +9,7 @@ from triage.actions import consent, reading
 from triage.errors import Refused
 from triage.models import Site, Via
 from triage.selectors import member_page
+from triage.views.access import link_token
 
 LOOKS_SHOWN = 100
 
@@ -23,7 +24,7 @@ def page(request: HttpRequest) -> HttpResponse:
 
 
 def _respond(request: HttpRequest) -> HttpResponse:
-    token, step = request.POST.get("token", "").strip().rpartition("#")[2], request.POST.get("step")
+    token, step = link_token(request), request.POST.get("step")
     try:
         member = member_page.member_with_token(token)
     except Refused as refusal:

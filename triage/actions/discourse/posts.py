@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 
 from django.db import transaction
-from django.db.models import F, QuerySet
+from django.db.models import QuerySet
 
 from triage.actions import audit, intake
 from triage.actions.discourse.errands import ask
@@ -12,7 +12,7 @@ from triage.connectors.discourse import payloads
 from triage.connectors.discourse.api import Api
 from triage.connectors.web import Unavailable
 from triage.incoming import IncomingPost
-from triage.models import Case, Event, Post, Revision
+from triage.models import Event, Post, Revision
 from triage.models.connections import Category, Discourse, Errand, Kind, Removal, Urgency
 from triage.selectors.connections import consenting, held_posts
 
@@ -82,7 +82,7 @@ def _recover(post: Post) -> None:
         if Revision.with_expired.filter(post=post).exists():
             row.update(deleted_at=None)
             Removal.objects.filter(post=post).delete()
-            Case.objects.open().filter(member=member).update(version=F("version") + 1)
+            intake.show_on_open_cases({member.pk})
         else:
             # Its words are erased, and its row would refuse them.
             row.delete()

@@ -16,6 +16,7 @@ from triage.actions import credentials, invitations
 from triage.errors import Refused
 from triage.models import Site
 from triage.selectors import staff
+from triage.views.access import link_token
 from triage.views.accounts import mail
 from triage.views.accounts.forms import ForgottenForm, JoinForm, NewPasswordForm
 
@@ -35,7 +36,7 @@ def enter_code(request: HttpRequest) -> HttpResponse:
 @require_http_methods(["GET", "POST"])
 def join(request: HttpRequest) -> HttpResponse:
     try:
-        invitation = staff.invitation_with_token(token := _token(request))
+        invitation = staff.invitation_with_token(token := link_token(request))
     except Refused as refusal:
         return _ask_for_link(request, "Join Lantern", refusal)
     form = JoinForm(_answers(request), invitation.email)
@@ -54,7 +55,7 @@ def join(request: HttpRequest) -> HttpResponse:
 @require_http_methods(["GET", "POST"])
 def reset_password(request: HttpRequest) -> HttpResponse:
     try:
-        user = staff.user_with_reset_token(token := _token(request))
+        user = staff.user_with_reset_token(token := link_token(request))
         form = NewPasswordForm(_answers(request), user)
         if form.is_valid():
             credentials.reset_password(token=token, **form.cleaned_data)
@@ -79,11 +80,6 @@ def forgotten(request: HttpRequest) -> HttpResponse:
         messages.success(request, "If that address has an account, a link is on its way to it.")
         return redirect("account_login")
     return render(request, "accounts/forgotten.html", {"form": form})
-
-
-def _token(request: HttpRequest) -> str:
-    """lantern.js posts the token from the link's fragment. Without it, the person pastes the whole link."""
-    return request.POST.get("token", "").strip().rpartition("#")[2]
 
 
 def _answers(request: HttpRequest) -> Any:
