@@ -1,6 +1,18 @@
 """Tables and constraints. Workflow lives in triage.actions."""
 
-from triage.models import connections, imports, invitations, replies, reviews
+from triage.models import (
+    blind_reviews,
+    connections,
+    corrections,
+    histories,
+    images,
+    imports,
+    invitations,
+    registry,
+    replies,
+    reviews,
+    tallies,
+)
 from triage.models.alerts import Alert, Cause, Channel, Delivery, Route, Shift
 from triage.models.audit import AuditEntry, Event
 from triage.models.cases import Case, Concern, Decision, Note, Outcome, ShiftNote, State, Why

@@ -1,0 +1,1 @@
+"""What Lantern keeps about a member's past."""
