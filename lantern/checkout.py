@@ -101,7 +101,7 @@ def enter() -> None:
 
 
 def set_up_tests() -> None:
-    Venv().install("requirements.txt", "requirements-dev.txt")
+    Venv().install("requirements.txt", "requirements-dev.txt", "requirements-methods.txt")
     # Up front, where a request for a password is not hidden by pytest.
     programs.newest()
     if not system.chromium():
