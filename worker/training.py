@@ -1,0 +1,1 @@
+"""Retraining, and trying candidates, in a worker that gives way to all others."""
