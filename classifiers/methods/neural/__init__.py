@@ -1,0 +1,1 @@
+"""What the methods that train a network from words have in common."""
