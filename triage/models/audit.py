@@ -22,6 +22,8 @@ class Event(models.TextChoices):
     CONSENT_GRANTED = "consent_granted"
     CONSENT_WITHDRAWN = "consent_withdrawn"
     MEMBER_ERASED = "member_erased"
+    MEMBER_LINKED = "member_linked", "Account linked"
+    MEMBER_UNLINKED = "member_unlinked", "Account unlinked"
     POSTS_ERASED = "posts_erased"
     POST_DELETED = "post_deleted"
     POST_RECOVERED = "post_recovered"
@@ -32,6 +34,7 @@ class Event(models.TextChoices):
     EXCERPT_READ = "excerpt_read"
     CASE_READ = "case_read"
     HISTORY_READ = "history_read"
+    IMAGE_SEEN = "image_seen"
     SUMMARY_READ = "summary_read", "Hand-over summary read"
     DECISION_TEXT_READ = "decision_text_read"
 
@@ -61,6 +64,7 @@ READS = (
     Event.EXCERPT_READ,
     Event.CASE_READ,
     Event.HISTORY_READ,
+    Event.IMAGE_SEEN,
     Event.SUMMARY_READ,
     Event.DECISION_TEXT_READ,
 )
