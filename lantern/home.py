@@ -105,6 +105,11 @@ class Home:
         return DEMO_DATABASE if self.demo else REAL_DATABASE
 
     @property
+    def shared(self) -> bool:
+        """Whether other machines can reach the database, and so may be running parts of this Lantern."""
+        return bool(os.environ.get("DATABASE_URL"))
+
+    @property
     def local_url(self) -> str:
         return f"http://127.0.0.1:{self.port}"
 

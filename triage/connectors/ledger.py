@@ -21,9 +21,11 @@ def _write(path: Path, mode: str, text: str) -> None:
         os.fsync(file.fileno())
 
 
-def add_erasure(key: str, at: datetime) -> None:
+def add_erasure(key: str, at: datetime, *more_keys: str) -> None:
+    """Linked accounts go in one write, so that a crash cannot leave one of them out."""
     # The line break comes first, so that a line torn by a crash cannot spoil the next.
-    _write(_file("erasures"), "a", f"\n{key} {at.astimezone(UTC).isoformat()}")
+    lines = (f"\n{each} {at.astimezone(UTC).isoformat()}" for each in (key, *more_keys))
+    _write(_file("erasures"), "a", "".join(lines))
 
 
 def erasures() -> dict[str, datetime]:

@@ -68,3 +68,11 @@ class LeftOut(models.Model):
 
     class Meta:
         ordering = ["pk"]
+
+
+class FilePart(models.Model):
+    """An encrypted piece of an upload, on its way to a worker that may be on another machine."""
+
+    upload = models.ForeignKey(Import, models.CASCADE, related_name="parts")
+    file = models.CharField(max_length=10)
+    data = models.BinaryField()
