@@ -73,7 +73,7 @@ def bring_forward(case: Case, concern: Concern) -> None:
     """Ranks the case again, ends its watch, and tells whoever holds it of an urgent concern."""
     band, escalated = BANDS[Why(concern.why)], open_escalation(case)
     case.version += 1
-    if band < case.band or (band <= 2 and concern.revision_id):
+    if band < case.band or (band <= 2 and concern.revision_id) or case.why == Why.SAMPLED:
         case.passed_by = []
 
     holder = case.claimant
@@ -109,6 +109,8 @@ def rank(case: Case) -> None:
     """Sets the case's place in the queue from its unsettled concerns, and saves it."""
     unsettled = case.concerns.filter(settled_by=None)
     kinds = list(unsettled.values("why", "level").annotate(first=Min("since"), due=Min("deadline")))
+    # A blind review lends its wait to no other reason.
+    kinds = [kind for kind in kinds if kind["why"] != Why.SAMPLED] or kinds
     case.why = min((kind["why"] for kind in kinds), key=Why.values.index)
     case.band = BANDS[Why(case.why)]
     levels = [kind["level"] for kind in kinds if kind["level"] and case.why != Why.NOT_SCORED]

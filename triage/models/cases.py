@@ -1,12 +1,19 @@
+from datetime import UTC, datetime
+
 from django.contrib.postgres.fields import ArrayField
+from django.contrib.postgres.indexes import GinIndex
 from django.db import models
-from django.db.models import Q
+from django.db.models import F, Q, Value
+from django.db.models.functions import Coalesce
 from django.utils import timezone
 
 from triage.models.forums import Forum
 from triage.models.members import Member
 from triage.models.posts import Level, Revision
 from triage.models.staff import User
+
+# True of distress and of a blind review alike, so that a moderator cannot tell them apart.
+_ROUTINE = "Read as time allows"
 
 
 class Why(models.TextChoices):
@@ -21,8 +28,9 @@ class Why(models.TextChoices):
     LOW = "low", "Possible signs of risk"
     WATCH_ENDED = "watch_ended", "Watch has ended"
     RETURNED = "returned", "Returned by a clinician"
-    DISTRESS = "distress", "Struggling"
+    DISTRESS = "distress", _ROUTINE
     CLEAR = "clear", "Scored after a wait: no sign of risk"
+    SAMPLED = "sampled", _ROUTINE
 
 
 BANDS = {
@@ -37,6 +45,7 @@ BANDS = {
     Why.RETURNED: 3,
     Why.DISTRESS: 4,
     Why.CLEAR: 4,
+    Why.SAMPLED: 4,
 }
 
 
@@ -49,6 +58,14 @@ class State(models.TextChoices):
 
 # Postgres sorts a missing deadline last.
 QUEUE_ORDER = ("band", "deadline", "waiting_since", "id")
+# The same order with no nulls in it, so that a page can start from a known case.
+QUEUE_PLACE = (
+    F("band"),
+    Coalesce("deadline", Value(datetime(9000, 1, 1, tzinfo=UTC))),
+    F("waiting_since"),
+    F("id"),
+)
+_OPEN = ~Q(state=State.CLOSED)
 
 
 class CaseQuerySet(models.QuerySet["Case"]):
@@ -103,8 +120,21 @@ class Case(models.Model):
         ]
         indexes = [
             models.Index(fields=QUEUE_ORDER, condition=Q(state=State.QUEUED), name="queue"),
-            models.Index(fields=["watch_until"], condition=Q(state=State.WATCHED), name="watched"),
-            models.Index(fields=["-closed_at"], condition=Q(state=State.CLOSED), name="closed"),
+            models.Index(F("state"), *QUEUE_PLACE, condition=_OPEN, name="open_by_place"),
+            models.Index(F("forum"), F("state"), *QUEUE_PLACE, condition=_OPEN, name="open_by_forum"),
+            models.Index(F("level"), F("state"), *QUEUE_PLACE, condition=_OPEN, name="open_by_level"),
+            models.Index(
+                fields=["forum", "waiting_since"], condition=Q(state=State.QUEUED), name="longest_waiting"
+            ),
+            models.Index(fields=["watch_until", "id"], condition=Q(state=State.WATCHED), name="watched"),
+            models.Index(fields=["closed_at", "id"], condition=Q(state=State.CLOSED), name="closed"),
+            models.Index(
+                fields=["forum", "closed_at", "id"], condition=Q(state=State.CLOSED), name="closed_by_forum"
+            ),
+            GinIndex(fields=["topics", "stressors"], fastupdate=False, name="cases_by_theme"),
+            models.Index(
+                fields=["id"], condition=Q(state=State.QUEUED, why=Why.SAMPLED), name="drawn_for_review"
+            ),
         ]
 
     @property
@@ -135,6 +165,7 @@ class Decision(models.Model):
     outcome = models.CharField(max_length=10, choices=Outcome)
     level = models.CharField(max_length=10, choices=Level, blank=True, help_text="As the case showed it.")
     corrected_level = models.CharField(max_length=10, choices=Level, blank=True)
+    corrected_revision = models.BigIntegerField(null=True, help_text="The shown wording that has that level.")
     note = models.TextField(blank=True)
     shown_revisions = ArrayField(models.BigIntegerField(), default=list)
     shown_scores = ArrayField(models.BigIntegerField(), default=list)
@@ -157,6 +188,15 @@ class Concern(models.Model):
     deadline = models.DateTimeField(null=True)
     read_at = models.DateTimeField(null=True)
     settled_by = models.ForeignKey(Decision, models.SET_NULL, null=True, related_name="settled")
+
+    class Meta:
+        indexes = [
+            models.Index(fields=["since"], condition=Q(read_at=None), name="unread"),
+            models.Index(fields=["deadline"], condition=Q(read_at=None), name="unread_by_deadline"),
+            models.Index(
+                fields=["id"], condition=Q(why=Why.SEVERE, settled_by=None), name="unsettled_severe"
+            ),
+        ]
 
 
 class Note(models.Model):

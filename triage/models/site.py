@@ -33,6 +33,14 @@ class Site(models.Model):
     retention_days = models.PositiveIntegerField(
         "Keep text for", default=365, validators=[MinValueValidator(7), MaxValueValidator(36_500)]
     )
+    review_percent = models.PositiveSmallIntegerField(
+        "Posts picked for blind review", default=2, validators=[MaxValueValidator(100)]
+    )
+    review_turn_percent = models.PositiveSmallIntegerField(
+        "Share of “Next” for blind review",
+        default=20,
+        validators=[MinValueValidator(1), MaxValueValidator(100)],
+    )
     checklist = models.TextField("Clinicians' checklist", blank=True, max_length=10_000)
     dead_man_url = EncryptedField("Dead-man address", blank=True)
 
