@@ -15,6 +15,7 @@ from typing import TYPE_CHECKING
 from classifiers.contract import Post
 from classifiers.datasets import DataError
 from classifiers.jsonlines import read_posts
+from classifiers.methods import METHODS, store
 from classifiers.posts import load_scorer
 from classifiers.posts.bundle import SHIPPED, Bundle, load_bundles
 from classifiers.posts.encoders import ENCODERS, FILES, ModelError
@@ -31,12 +32,27 @@ def main(argv: Sequence[str] | None = None) -> int:
     logging.basicConfig(format="%(message)s")
     logging.getLogger("classifiers").setLevel(logging.INFO)
     try:
-        return arguments.run(arguments) or 0
+        return (_with_methods if _names_methods(arguments) else arguments.run)(arguments) or 0
     except BrokenPipeError:  # As under `| head`. Python would complain again when it flushes at exit.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     except (DataError, ModelError, OSError) as error:
         print(f"error: {error}", file=sys.stderr)
+    except ModuleNotFoundError as error:
+        print(f'error: {error}. The methods need `pip install "lantern-triage[methods]"`.', file=sys.stderr)
     return 1
+
+
+def _names_methods(arguments: argparse.Namespace) -> bool:
+    folders = getattr(arguments, "folders", ())
+    if getattr(arguments, "method", ()) or (arguments.run is evaluate and folders):
+        return True
+    return any((folder / store.DESCRIPTION).is_file() for folder in folders)
+
+
+def _with_methods(arguments: argparse.Namespace) -> None:
+    from classifiers.methods import commands
+
+    (commands.train if arguments.run is train else commands.compare)(arguments)
 
 
 def download(arguments: argparse.Namespace) -> None:
@@ -94,6 +110,8 @@ def evaluate(arguments: argparse.Namespace) -> None:
 def compare(arguments: argparse.Namespace) -> None:
     from classifiers.posts.evaluation import report
 
+    if not arguments.folders:
+        raise DataError("Name the folders or the --method to compare.")
     trials = {str(folder): _trial(folder, arguments) for folder in arguments.folders}
     print(report.side_by_side({name: report.measure(trial) for name, trial in trials.items()}))
 
@@ -111,6 +129,13 @@ def _count(text: str) -> int:
     return int(text)
 
 
+def _option(text: str) -> tuple[str, str]:
+    name, equals, value = text.partition("=")
+    if not equals or name in ("name", "seed", "variant"):
+        raise argparse.ArgumentTypeError(f"{text!r} is not an option's NAME=VALUE")
+    return name.replace("-", "_"), value
+
+
 def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(prog="python -m classifiers", description="Lantern's models.")
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
@@ -121,12 +146,24 @@ def _parser() -> argparse.ArgumentParser:
     device = argparse.ArgumentParser(add_help=False)
     device.add_argument("--device", choices=DEVICES, default="auto")
     data = argparse.ArgumentParser(add_help=False)
-    data.add_argument("--data", type=Path, required=True, metavar="FOLDER", help="the data sets")
+    data.add_argument(
+        "--data", type=Path, required=True, metavar="PATH", help="the data sets' folder, or a method's file"
+    )
     data.add_argument("--seed", type=_count, default=0)
+    add = data.add_argument_group("methods").add_argument
+    add("--method", action="append", default=[], metavar="NAME[:VARIANT]", help=", ".join(METHODS))
+    add("--option", action="append", default=[], type=_option, metavar="NAME=VALUE")
+    add("--set", metavar="NAME", help="a set in the folder, or a file, in place of the task's usual one")
+    add("--classes", default="", metavar="A,B", help="use only the examples of these classes")
+    add("--limit", type=_count, metavar="N", help="train on a sample of this size")
     split = argparse.ArgumentParser(add_help=False, parents=[data, device])
     split.add_argument(
         "--split", choices=("dev", "test"), default="dev", help="choose on dev; report on test"
     )
+    add = split.add_argument_group("measuring methods").add_argument
+    add("--test-set", metavar="NAME", help="measure on all of this other set")
+    add("--test-limit", type=_count, metavar="N", help="measure on a sample of this size")
+    add("--record", type=Path, metavar="FOLDER", help="keep the figures here")
 
     command = commands.add_parser("download", parents=[bundles], help="fetch the encoders that bundles need")
     command.add_argument("--to", type=Path, metavar="FOLDER", help="also copy them here, for use offline")
@@ -136,18 +173,23 @@ def _parser() -> argparse.ArgumentParser:
     command.add_argument("file", help='JSON Lines of {"id", "title"?, "text"}, or - for standard input')
     command.set_defaults(run=score)
 
-    command = commands.add_parser("train", parents=[data], help="train and calibrate a bundle")
+    command = commands.add_parser("train", parents=[data], help="train a bundle or a method")
     command.add_argument("--language", choices=ENCODERS, default="en")
     command.add_argument("--out", type=Path, required=True, metavar="FOLDER")
     command.add_argument("--start", type=Path, metavar="BUNDLE", help="train this further, by the last stage")
     command.add_argument("--steps", type=_count, help="the length of each stage")
     command.set_defaults(run=train)
 
-    command = commands.add_parser("evaluate", parents=[bundles, split], help="measure bundles")
+    command = commands.add_parser("evaluate", parents=[bundles, split], help="measure bundles or a method")
     command.add_argument("--card", type=Path, metavar="FILE", help="also write the model card here")
+    command.add_argument(
+        "--model", type=Path, nargs=1, default=[], dest="folders", metavar="FOLDER", help="a trained method"
+    )
     command.set_defaults(run=evaluate)
 
-    command = commands.add_parser("compare", parents=[split], help="measure bundles side by side")
-    command.add_argument("folders", type=Path, nargs="+", metavar="FOLDER")
+    command = commands.add_parser("compare", parents=[split], help="measure several side by side")
+    command.add_argument(
+        "folders", type=Path, nargs="*", metavar="FOLDER", help="bundles, or trained methods"
+    )
     command.set_defaults(run=compare)
     return parser

@@ -30,9 +30,13 @@ class Estimate:
 def estimate(statistic: Statistic, tallies: np.ndarray, seed: int = 0) -> Estimate:
     if not (count := len(tallies)):
         return Estimate(np.nan, np.nan, np.nan, 0)
-    draws = np.random.default_rng(seed).multinomial(count, np.full(count, 1 / count), RESAMPLES)
-    low, high = np.percentile(statistic(np.tensordot(draws.astype(float), tallies, 1)), [2.5, 97.5])
+    low, high = np.percentile(statistic(np.tensordot(_draws(count, seed), tallies, 1)), [2.5, 97.5])
     return Estimate(float(statistic(tallies.sum(0))), float(low), float(high), count)
+
+
+def _draws(count: int, seed: int) -> np.ndarray:
+    """How often each resample takes each item."""
+    return np.random.default_rng(seed).multinomial(count, np.full(count, 1 / count), RESAMPLES).astype(float)
 
 
 def ratio(totals: np.ndarray) -> np.ndarray:
@@ -69,6 +73,37 @@ def macro_f1(confusion: np.ndarray) -> np.ndarray:
 
 def positive_f1(confusion: np.ndarray) -> np.ndarray:
     return class_f1(confusion)[..., 1]
+
+
+def positive_f2(confusion: np.ndarray) -> np.ndarray:
+    """Recall counts twice as much as precision."""
+    return (
+        5
+        * confusion[..., 1, 1]
+        / np.maximum(4 * confusion[..., 1, :].sum(-1) + confusion[..., 1].sum(-1), 1e-12)
+    )
+
+
+def true_positive_rate(confusion: np.ndarray) -> np.ndarray:
+    return confusion[..., 1, 1] / np.maximum(confusion[..., 1, :].sum(-1), 1e-12)
+
+
+def false_positive_rate(confusion: np.ndarray) -> np.ndarray:
+    return confusion[..., 0, 1] / np.maximum(confusion[..., 0, :].sum(-1), 1e-12)
+
+
+def area_under_curve(truth: ArrayLike, scores: ArrayLike, seed: int = 0) -> Estimate:
+    """The chance that a positive outscores a negative. Ranks are no tallies, so it is resampled apart."""
+    truth = np.asarray(truth, bool)
+    places = np.unique(scores, return_inverse=True)[1]
+
+    def area(weights: np.ndarray) -> float:
+        positives, negatives = (np.bincount(places, weights * side) for side in (truth, ~truth))
+        pairs = positives.sum() * negatives.sum()
+        return float(positives @ (negatives.cumsum() - negatives / 2) / pairs) if pairs else 0.5
+
+    low, high = np.percentile([area(weights) for weights in _draws(len(truth), seed)], [2.5, 97.5])
+    return Estimate(area(np.ones(len(truth))), float(low), float(high), len(truth))
 
 
 def reliability_tallies(truth: ArrayLike, probabilities: ArrayLike) -> np.ndarray:

@@ -1,4 +1,4 @@
-"""What goes into a model and what comes out. Light enough for a web process to import."""
+"""A post, and what the post model makes of it."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -36,6 +36,9 @@ class Level(StrEnum):
     @property
     def urgent(self) -> bool:
         return self in (Level.MODERATE, Level.SEVERE)
+
+
+_RELEVANCE = {Level.LOW: 0.6, Level.MODERATE: 0.85, Level.SEVERE: 1.0}
 
 
 class About(StrEnum):
@@ -100,6 +103,11 @@ class Result:
     """A probability for each of TOPICS. What they leave of 1 is "no topic"."""
     reason: Reason | None = None
 
+    @property
+    def relevance(self) -> float:
+        """How much the post relates to suicide risk, from 0 to 1."""
+        return sum(weight * self.probabilities.get(level, 0) for level, weight in _RELEVANCE.items())
+
     def as_json(self) -> dict[str, Any]:
         result = {
             "id": self.id,
@@ -116,6 +124,13 @@ class Result:
             "model": self.model,
         }
         return result if self.reason is None else {**result, "reason": self.reason}
+
+    @classmethod
+    def from_json(cls, result: dict[str, Any]) -> "Result":
+        kinds = {"level": Level, "about": About, "reason": Reason}
+        words = {name: kind(result[name]) for name, kind in kinds.items() if result.get(name)}
+        spans = {name: tuple(Span(**span) for span in result[name]) for name in ("evidence", "stressors")}
+        return cls(**result | words | spans)
 
 
 OTHER_AT_RISK = 0.3
