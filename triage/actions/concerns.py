@@ -6,6 +6,7 @@ from django.db import transaction
 from django.db.models import Min, QuerySet
 from django.utils import timezone
 
+from triage import ordering
 from triage.actions import alerts, audit, escalation
 from triage.actions.locks import lock_members
 from triage.models import (
@@ -26,8 +27,6 @@ from triage.models.cases import BANDS
 from triage.selectors.cases import open_escalation
 
 WAIT_FOR_MODEL = timedelta(minutes=1)
-SURE_CUT = 1 / 3
-"""The share of its target that a wholly sure score takes off a deadline."""
 
 
 def add_concern(
@@ -42,7 +41,7 @@ def add_concern(
 ) -> Case:
     """Adds to the member's open case, or opens one. The caller holds the member's lock."""
     case = _open_case(member, why, since)
-    deadline = _deadline(Site.get(), why, since, sureness)
+    deadline = ordering.deadline(Site.get(), why, since, sureness)
     concern = Concern.objects.create(
         case=case, why=why, level=level, revision=revision, score=score, since=since, deadline=deadline
     )
@@ -58,11 +57,6 @@ def _open_case(member: Member, why: Why, since: datetime) -> Case:
         case = Case.objects.create(member=member, forum_id=member.forum_id, opened_at=since)
         audit.record(Event.CASE_OPENED, case=case, why=why)
     return case
-
-
-def _deadline(site: Site, why: Why, since: datetime, sureness: float = 0) -> datetime | None:
-    target = site.target(BANDS[why])
-    return since + target * (1 - SURE_CUT * sureness) if target else None
 
 
 def tag(case: Case, topics: list[str], stressors: list[str]) -> None:
@@ -101,22 +95,17 @@ def _end_watch(case: Case, concern: Concern, *, escalated: bool) -> None:
     audit.record(Event.WATCH_ENDED, case=case, why=Why(concern.why))
     # The post may yet score as harmless, and the watch must not vanish with it.
     if concern.why == Why.NOT_SCORED and not escalated:
-        deadline = _deadline(Site.get(), Why.WATCH_ENDED, concern.since)
+        deadline = ordering.deadline(Site.get(), Why.WATCH_ENDED, concern.since)
         case.concerns.create(why=Why.WATCH_ENDED, level=Level.LOW, since=concern.since, deadline=deadline)
 
 
 def rank(case: Case) -> None:
     """Sets the case's place in the queue from its unsettled concerns, and saves it."""
     unsettled = case.concerns.filter(settled_by=None)
-    kinds = list(unsettled.values("why", "level").annotate(first=Min("since"), due=Min("deadline")))
+    kinds = unsettled.values_list("why", "level").annotate(Min("since"), Min("deadline"))
+    clocks = [ordering.Clock(*kind) for kind in kinds]
     # A blind review lends its wait to no other reason.
-    kinds = [kind for kind in kinds if kind["why"] != Why.SAMPLED] or kinds
-    case.why = min((kind["why"] for kind in kinds), key=Why.values.index)
-    case.band = BANDS[Why(case.why)]
-    levels = [kind["level"] for kind in kinds if kind["level"] and case.why != Why.NOT_SCORED]
-    case.level = max(levels, key=Level.values.index, default="")
-    case.deadline = min((kind["due"] for kind in kinds if kind["due"]), default=None)
-    case.waiting_since = min(kind["first"] for kind in kinds)
+    ordering.place(case, [clock for clock in clocks if clock.why != Why.SAMPLED] or clocks)
     leading = unsettled.filter(why=case.why).exclude(revision=None).order_by("since", "pk")
     case.lead_id = leading.values_list("revision", flat=True).first() or case.lead_id
     case.save()
@@ -149,7 +138,9 @@ def surface_waiting_posts_of(member: Member) -> None:
         case = _open_case(member, why, min(waiting.values()))
         Revision.objects.filter(pk__in=waiting).update(surfaced=True)
         added = Concern.objects.bulk_create(
-            Concern(case=case, why=why, revision_id=pk, since=since, deadline=_deadline(site, why, since))
+            Concern(
+                case=case, why=why, revision_id=pk, since=since, deadline=ordering.deadline(site, why, since)
+            )
             for pk, since in waiting.items()
         )
         bring_forward(case, added[0])
