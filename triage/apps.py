@@ -8,4 +8,5 @@ class TriageConfig(AppConfig):
 
     def ready(self) -> None:
         import_module("triage.checks")
+        import_module("triage.connectors.database")
         import_module("triage.views.accounts.receivers")

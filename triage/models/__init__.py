@@ -4,6 +4,7 @@ from triage.models import (
     blind_reviews,
     connections,
     corrections,
+    deployment,
     histories,
     images,
     imports,

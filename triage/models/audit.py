@@ -57,6 +57,8 @@ class Event(models.TextChoices):
     PAGE_ACKNOWLEDGED = "page_acknowledged"
     DECISION_REVIEWED = "decision_reviewed"
     EXPORTED = "exported"
+    BACKUP_MADE = "backup_made"
+    BACKUP_RESTORED = "backup_restored"
     CUT_ACCEPTED = "cut_accepted", "Loss of the log's end accepted"
 
 
