@@ -6,8 +6,10 @@ from typing import Any
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from triage.actions import audit, concerns, escalation
+from triage.actions import audit, concerns, derived, escalation, lessons
 from triage.models import Alert, Case, Cause, Event, Member, Post, Reading, Revision, Score, State, Why
+from triage.models.corrections import Correction
+from triage.models.images import Image
 from triage.models.posts import URGENT_LEVELS
 from triage.selectors.cases import open_escalation, posts_of_case
 from triage.text import quotes
@@ -25,6 +27,7 @@ def erase_or_hold(member: Member) -> None:
     member.held_until = timezone.now() + HOLD
     member.save()
     _remove_quotes_of(member)
+    derived.forget(member)
     member.posts.exclude(pk__in=[post.pk for post in posts_of_case(case)]).delete()
     member.cases.exclude(pk=case.pk).delete()
     Revision.objects.filter(post__member=member, reading=Reading.PENDING).update(reading=Reading.STOPPED)
@@ -51,8 +54,17 @@ def erase_member(member: Member) -> None:
 def _erase_posts(member: Member, posts: QuerySet[Post]) -> None:
     if ids := list(posts.filter(revisions__isnull=False).distinct().values_list("pk", flat=True)):
         Revision.with_expired.filter(post__in=ids).delete()
+        erase_what_goes_with(member, ids)
         Post.objects.filter(pk__in=ids).update(url="", thread="", reply_to="", likes=None, shares=None)
         audit.record(Event.POSTS_ERASED, member=member, posts=len(ids))
+
+
+def erase_what_goes_with(member: Member, post_ids: list[int]) -> None:
+    """A post's row outlives its words, so nothing that hangs from that row goes by itself."""
+    Image.objects.filter(post__in=post_ids).delete()
+    Correction.objects.filter(revision__post__in=post_ids).delete()
+    derived.forget_posts(member, post_ids)
+    lessons.lose(post_ids)
 
 
 def erase_deleted_posts(member: Member) -> None:
@@ -66,14 +78,19 @@ def erase_deleted_posts(member: Member) -> None:
 
 def _remove_quotes_of(member: Member) -> None:
     """Takes the member's words out of other people's posts, and moves those posts' highlights to match."""
-    quoting = Revision.objects.filter(quoted__contains=[member.pk])
-    for revision in quoting.order_by("pk").select_for_update(no_key=True):
+    quoting = Revision.objects.filter(quoted__contains=[member.pk]).select_related("post")
+    revisions = quoting.order_by("pk").select_for_update(no_key=True, of=["self"])
+    derived.digest_again(revisions)
+    for revision in revisions:
         revision.text, cuts = quotes.without_quotes(revision.text, _names(member, revision).__contains__)
         revision.quoted = [pk for pk in revision.quoted or [] if pk != member.pk] or None
         revision.save(update_fields=["text", "quoted"])
         for score in Score.objects.filter(revision=revision):
             score.evidence, score.stressors = _moved(score.evidence, cuts), _moved(score.stressors, cuts)
             score.save(update_fields=["evidence", "stressors"])
+        for correction in Correction.objects.filter(revision=revision):
+            correction.stressors = _moved(correction.stressors, cuts)
+            correction.save(update_fields=["stressors"])
 
 
 def _names(member: Member, revision: Revision) -> set[str]:

@@ -1,6 +1,6 @@
 """Readings of members' words. Each is audited in the transaction that fetches them."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from datetime import timedelta
 from typing import Any
 
@@ -10,8 +10,10 @@ from django.utils import timezone
 
 from triage.actions import audit, concerns
 from triage.actions.locks import lock_case
+from triage.errors import Gone
 from triage.models import AuditEntry, Case, Event, Member, Post, User
-from triage.selectors import clinic, member_page, posts, queue
+from triage.models.images import Image
+from triage.selectors import clinic, histories, images, member_page, posts, queue
 from triage.selectors.cases import CaseFile, Screen, case_file
 
 # The queue refreshes itself every few seconds, and a line that stays on screen is one reading.
@@ -71,6 +73,38 @@ def read_history(*, member: Member, user: User, number: object) -> tuple[Page[Po
     page = Paginator(readable.only("pk"), HISTORY_PAGE).get_page(str(number))
     audit.record(Event.HISTORY_READ, actor=user, member=member, page=page.number)
     return page, posts.shown(readable.filter(pk__in=[post.pk for post in page]))
+
+
+@transaction.atomic
+def read_member(*, accounts: Sequence[Member], user: User) -> histories.MemberFile:
+    _record_history(user, accounts)
+    return histories.member_file(accounts)
+
+
+@transaction.atomic
+def read_posts(
+    *, accounts: Sequence[Member], user: User, number: object
+) -> tuple[Page[Any], list[posts.ShownPost]]:
+    ids = posts.readable_posts(*accounts).values_list("pk", flat=True)
+    page = Paginator(ids, histories.POSTS_A_PAGE).get_page(str(number))
+    shown = posts.shown_of(accounts, list(page))
+    _record_history(user, {accounts[0], *(each.linked for each in shown if each.linked)}, page=page.number)
+    return page, shown
+
+
+def _record_history(user: User, accounts: Iterable[Member], **details: int) -> None:
+    AuditEntry.objects.bulk_create(
+        audit.entry(Event.HISTORY_READ, actor=user, member=account, **details) for account in accounts
+    )
+
+
+@transaction.atomic
+def see_image(*, image: Image, user: User) -> bytes:
+    jpeg = images.pixels_of(image.pk)
+    if jpeg is None:
+        raise Gone("This image has been erased.")
+    audit.record(Event.IMAGE_SEEN, actor=user, member=image.post.member, post=image.post_id, image=image.pk)
+    return jpeg
 
 
 def note_own_visit(*, member: Member) -> None:

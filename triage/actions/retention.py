@@ -4,7 +4,7 @@ from django.db import transaction
 from django.db.models import Q
 from django.utils import timezone
 
-from triage.actions import audit
+from triage.actions import audit, erasure
 from triage.actions.locks import lock_members
 from triage.models import Alert, Case, Event, Member, Reading, Revision, Score, ShiftNote, Site
 
@@ -32,7 +32,8 @@ def _expire_posts(member: Member, cutoff: datetime) -> None:
     revisions = Revision.objects.filter(post__member=member)
     current = revisions.filter(Q(received_at__gte=cutoff) | Q(reading=Reading.PENDING, live=True))
     old = revisions.exclude(post__in=current.values("post"))
-    if posts := old.values("post").distinct().count():
+    if posts := list(old.values_list("post", flat=True).distinct()):
         Score.objects.filter(revision__in=old).delete()
         old.update(title="", text="", quoted=None, reading=Reading.EXPIRED)
-        audit.record(Event.POSTS_ERASED, member=member, posts=posts)
+        erasure.erase_what_goes_with(member, posts)
+        audit.record(Event.POSTS_ERASED, member=member, posts=len(posts))

@@ -3,8 +3,9 @@
 from dataclasses import dataclass, field
 from datetime import datetime
 
-from triage.models import AuditEntry, ConsentChange, Member, Tombstone
+from triage.models import AuditEntry, ConsentChange, Member, Tombstone, User
 from triage.models.audit import READS
+from triage.selectors.links import accounts_of, linked_to
 from triage.selectors.posts import readable_posts
 
 
@@ -16,11 +17,27 @@ class Record:
     posts: int = 0
     cases: int = 0
     reads: int = 0
+    accounts: list[Member] = field(default_factory=list)
+    """This one, and those linked to it in the admin's own forums."""
+    linked: int = 0
+    """How many others an erasure would take, in any forum."""
+
+    @property
+    def linked_elsewhere(self) -> int:
+        return self.linked + 1 - len(self.accounts)
 
 
-def record_of(key: str) -> Record:
+def member_with(key: str) -> Member | None:
+    return Member.objects.select_related("forum").filter(key=key).first()
+
+
+def is_known(key: str) -> bool:
+    return member_with(key) is not None or Tombstone.objects.filter(key=key).exists()
+
+
+def record_of(key: str, admin: User) -> Record:
     """`key` is made from a forum that the admin may see."""
-    member = Member.objects.filter(key=key).first()
+    member = member_with(key)
     if member is None:
         tombstone = Tombstone.objects.filter(key=key).first()
         return Record(erased_at=tombstone.withdrawn_at if tombstone else None)
@@ -30,4 +47,6 @@ def record_of(key: str) -> Record:
         posts=readable_posts(member).count(),
         cases=member.cases.count(),
         reads=AuditEntry.objects.filter(member_id=member.pk, event__in=READS).count(),
+        accounts=accounts_of(member, admin),
+        linked=linked_to(member).count(),
     )

@@ -14,7 +14,9 @@ from django.utils import timezone
 from triage.errors import Refused
 from triage.models import AuditEntry, Member
 from triage.models.audit import READS
+from triage.models.histories import Digest, Signal
 from triage.selectors import posts
+from triage.selectors.links import linked_to
 from triage.selectors.replies import replies_to
 
 LINK_LASTS = timedelta(minutes=15)
@@ -50,12 +52,19 @@ def looks(member: Member) -> QuerySet[AuditEntry, Any]:
 
 def everything_about(member: Member) -> dict[str, Any]:
     cases = member.cases.prefetch_related("decisions").order_by("opened_at")
+    marks = dict(Digest.objects.filter(member=member).values_list("post", "marks"))
     return {
         "forum": member.forum.name,
         "member": member.external_id,
         "name": member.name,
         "consent": list(member.consent_changes.values("granted", "policy_version", "via", "at")),
-        "posts": [_post(shown) for shown in posts.shown(posts.readable_posts(member))],
+        "linked_accounts": linked_to(member).count(),
+        "history_signal": Signal.objects.filter(accounts=[member.pk])
+        .values_list("windows", flat=True)
+        .first(),
+        "posts": [
+            _post(shown, marks.get(shown.post.pk, [])) for shown in posts.shown(posts.readable_posts(member))
+        ],
         "cases": [
             {
                 "opened_at": case.opened_at,
@@ -69,11 +78,20 @@ def everything_about(member: Member) -> dict[str, Any]:
     }
 
 
-def _post(shown: posts.ShownPost) -> dict[str, Any]:
+def _post(shown: posts.ShownPost, marks: list[str]) -> dict[str, Any]:
     post = shown.post
     kept = ("thread", "reply_to", "url", "likes", "shares", "created_at", "deleted_at")
     fields = {name: getattr(post, name) for name in kept}
-    return {"id": post.external_id, **fields, "revisions": [_wording(wording) for wording in shown.wordings]}
+    return {
+        "id": post.external_id,
+        **fields,
+        "revisions": [_wording(wording) for wording in shown.wordings],
+        "emotions": [mark.removeprefix("emotion ") for mark in marks if mark.startswith("emotion ")],
+        "images": [
+            {"id": i.pk, "file": f"images/{i.pk}.jpg", "received_at": i.received_at, "score": i.score}
+            for i in shown.images
+        ],
+    }
 
 
 def _wording(wording: posts.Wording) -> dict[str, Any]:
@@ -82,4 +100,5 @@ def _wording(wording: posts.Wording) -> dict[str, Any]:
     return {
         **{name: getattr(revision, name) for name in ("title", "text", "edited_at", "received_at")},
         "score": {name: getattr(score, name) for name in scored} if score else None,
+        "corrected_stressors": wording.corrected,
     }

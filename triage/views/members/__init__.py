@@ -1,0 +1,1 @@
+"""What staff see of one member, beyond a case."""
