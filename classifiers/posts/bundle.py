@@ -15,6 +15,10 @@ FORMAT = 1
 SHIPPED = Path(__file__).parent / "bundles"
 
 
+class BadBundle(ModelError):
+    """The fault is in the bundle itself, so it would fail on every machine."""
+
+
 @dataclass(frozen=True, slots=True)
 class Calibration:
     """What is chosen on dev data after training. Triples are for low, moderate and severe."""
@@ -56,7 +60,8 @@ class Bundle:
                 weights[name] = weights.get(name, 0) + scaled
         return weights
 
-    def save(self, folder: Path) -> None:
+    def description(self) -> bytes:
+        """What `bundle.json` holds."""
         description = {
             "format": FORMAT,
             "language": self.language,
@@ -65,34 +70,45 @@ class Bundle:
             "calibration": asdict(self.calibration),
             "training": self.training,
         }
+        return f"{json.dumps(description, indent=2)}\n".encode()
+
+    def save(self, folder: Path) -> None:
         folder.mkdir(parents=True, exist_ok=True)
-        files = {
-            "weights.safetensors": self.changes,
-            "bundle.json": f"{json.dumps(description, indent=2)}\n".encode(),
-        }
+        files = {"weights.safetensors": self.changes, "bundle.json": self.description()}
         for name, content in files.items():
             (folder / f"{name}.part").write_bytes(content)
         for name in files:
             (folder / f"{name}.part").replace(folder / name)
 
     @classmethod
+    def parse(cls, description: bytes, changes: bytes) -> "Bundle":
+        """From the contents of the two files."""
+        try:
+            fields = json.loads(description)
+            if fields["format"] != FORMAT:
+                raise BadBundle(f"It is in bundle format {fields['format']!r}, not {FORMAT}.")
+            if hashlib.sha256(changes).hexdigest() != fields["sha256"]:
+                raise BadBundle("Its weights are damaged: their checksum is wrong.")
+            return cls(
+                fields["language"],
+                Encoder(**fields["encoder"]),
+                changes,
+                Calibration(**fields["calibration"]),
+                tuple(fields["training"]),
+            )
+        except KeyError as error:
+            raise BadBundle(f"Its bundle.json has no {error}.") from error
+        except (ValueError, TypeError, RecursionError) as error:
+            raise BadBundle(f"Its bundle.json cannot be read: {error}.") from error
+
+    @classmethod
     def load(cls, folder: Path) -> "Bundle":
         try:
-            description = json.loads((folder / "bundle.json").read_bytes())
-            if description["format"] != FORMAT:
-                raise ModelError(f"{folder} is in bundle format {description['format']}, not {FORMAT}.")
-            changes = (folder / "weights.safetensors").read_bytes()
-            if hashlib.sha256(changes).hexdigest() != description["sha256"]:
-                raise ModelError(f"The weights in {folder} are damaged: their checksum is wrong.")
-            return cls(
-                description["language"],
-                Encoder(**description["encoder"]),
-                changes,
-                Calibration(**description["calibration"]),
-                tuple(description["training"]),
+            return cls.parse(
+                (folder / "bundle.json").read_bytes(), (folder / "weights.safetensors").read_bytes()
             )
-        except (OSError, ValueError, KeyError, TypeError) as error:
-            raise ModelError(f"{folder} is not a readable bundle: {error!r}") from error
+        except (OSError, BadBundle) as error:
+            raise ModelError(f"{folder} is not a readable bundle. {error}") from error
 
 
 def load_bundles(folder: Path) -> dict[str, Bundle]:

@@ -38,6 +38,7 @@ class Via(models.TextChoices):
     MEMBER = "member", "the member's own page"
     ADMIN = "admin", "an admin"
     LEDGER = "ledger", "the record of erasures"
+    LINK = "link", "a linked account"
 
 
 class ConsentChange(models.Model):
@@ -49,6 +50,17 @@ class ConsentChange(models.Model):
 
     class Meta:
         ordering = ["at", "pk"]
+
+
+class TrainingConsent(models.Model):
+    """Exists only while the member agrees that models may learn from their posts."""
+
+    member = models.OneToOneField(Member, models.CASCADE, primary_key=True, related_name="training_consent")
+    key = models.CharField(
+        max_length=40, unique=True, help_text="What the tombstone of a withdrawal would bear."
+    )
+    via = models.CharField(max_length=10, choices=Via)
+    at = models.DateTimeField()
 
 
 class Tombstone(models.Model):

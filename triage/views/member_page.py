@@ -5,13 +5,14 @@ from django.shortcuts import render
 from django.views.decorators.csrf import csrf_exempt
 from django.views.decorators.http import require_http_methods
 
-from triage.actions import consent, reading
+from triage.actions import consent, reading, training_consent
 from triage.errors import Refused
 from triage.models import Site, Via
-from triage.selectors import member_page
+from triage.selectors import member_page, registry
 from triage.views.access import link_token
 
 LOOKS_SHOWN = 100
+TRAINING_STEPS = {"allow_training": True, "stop_training": False}
 
 
 # No cookie is involved: the token in the form is the proof, and another site cannot know it.
@@ -38,12 +39,18 @@ def _respond(request: HttpRequest) -> HttpResponse:
     if member and step == "withdraw":
         consent.withdraw(forum=member.forum, member_id=member.external_id, via=Via.MEMBER)
         member = member_page.member_with_token(token)
+    elif member and step in TRAINING_STEPS:
+        training_consent.choose(
+            forum=member.forum, member_id=member.external_id, allowed=TRAINING_STEPS[step], via=Via.MEMBER
+        )
     elif member:
         reading.note_own_visit(member=member)
     context = {
         "member": member,
         "token": token,
         "withdrew": step == "withdraw",
+        "chose_training": step in TRAINING_STEPS,
+        "training": registry.training_of(member) if member else None,
         "retention_days": Site.get().retention_days,
         "looks": member_page.looks(member)[:LOOKS_SHOWN] if member else (),
     }

@@ -11,16 +11,19 @@ from statistics import fmean
 import torch
 from torch.optim.swa_utils import get_ema_multi_avg_fn
 
+from classifiers.posts import channels
 from classifiers.posts.bundle import Bundle, encode_changes
 from classifiers.posts.network import Network, pack
 from classifiers.posts.training.examples import Example
 from classifiers.posts.training.loss import WEIGHTS, post_losses
 from classifiers.posts.training.mixture import Sources, mixture
-from classifiers.posts.windows import Splitter, Tokens
+from classifiers.posts.windows import Ints, Splitter, Tokens
 
 log = logging.getLogger(__name__)
 
 _CHECKPOINT_STEPS = 250
+
+Posts = list[tuple[Example, Tokens]]
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,13 +35,23 @@ class Recipe:
     frozen_layers: int = 0
     step_tokens: int = 3000
     seed: int = 0
+    anchor: float = 0
+    """How firmly the network is held to what it said at the start, in all that it is not being taught."""
 
 
-def fit(start: Bundle, sources: Sources, recipe: Recipe, checkpoint: Callable[[Bundle], None]) -> Bundle:
+def fit(
+    start: Bundle,
+    sources: Sources,
+    recipe: Recipe,
+    checkpoint: Callable[[Bundle], None] | None = None,
+    progress: Callable[[int], None] = lambda step: None,
+) -> Bundle:
     """Returns a running average of the weights, which does better on new posts than the last ones."""
     torch.manual_seed(recipe.seed)
     device = "cuda" if torch.cuda.is_available() else "cpu"
-    network = Network(start.encoder.shape(), start.weights()).to(device)
+    shape, start_weights = start.encoder.shape(), start.weights()
+    network = Network(shape, start_weights).to(device)
+    teacher = Network(shape, start_weights).to(device).eval().requires_grad_(False) if recipe.anchor else None
     if recipe.frozen_layers:
         for module in (network.positions, network.norm, *network.layers[: recipe.frozen_layers]):
             module.requires_grad_(False)
@@ -70,7 +83,13 @@ def fit(start: Bundle, sources: Sources, recipe: Recipe, checkpoint: Callable[[B
     history: dict[str, list[float]] = defaultdict(list)
     began = time.monotonic()
     for step in range(1, recipe.steps + 1):
-        _loss(network, splitter, _take(examples, splitter, recipe.step_tokens), device, history).backward()
+        posts = _take(examples, splitter, recipe.step_tokens)
+        inputs = [window for _, tokens in posts for window in splitter.inputs(tokens)]
+        rows = _rows(network, inputs, device)
+        loss = _loss(posts, rows, history)
+        if teacher:
+            loss = loss + recipe.anchor * _drift(posts, rows, _rows(teacher, inputs, device))
+        loss.backward()
         torch.nn.utils.clip_grad_norm_(trained.values(), 1.0)
         optimizer.step()
         optimizer.zero_grad()
@@ -81,8 +100,9 @@ def fit(start: Bundle, sources: Sources, recipe: Recipe, checkpoint: Callable[[B
             means = " ".join(f"{name} {fmean(values):.3f}" for name, values in sorted(history.items()))
             log.info("step %d of %d, %.0f s: %s", step, recipe.steps, time.monotonic() - began, means)
             history.clear()
-        if step % _CHECKPOINT_STEPS == 0:
+        if checkpoint and step % _CHECKPOINT_STEPS == 0:
             checkpoint(snapshot(step))
+        progress(step)
     return snapshot(recipe.steps)
 
 
@@ -94,7 +114,7 @@ def _pace(name: str, layers: int) -> float:
     return 0.4 + 0.6 * depth / layers
 
 
-def _take(examples: Iterator[Example], splitter: Splitter, budget: int) -> list[tuple[Example, Tokens]]:
+def _take(examples: Iterator[Example], splitter: Splitter, budget: int) -> Posts:
     posts = []
     while budget > 0:
         example = next(examples)
@@ -104,22 +124,39 @@ def _take(examples: Iterator[Example], splitter: Splitter, budget: int) -> list[
     return posts
 
 
-def _loss(
-    network: Network,
-    splitter: Splitter,
-    posts: list[tuple[Example, Tokens]],
-    device: str,
-    history: dict[str, list[float]],
-) -> torch.Tensor:
-    inputs = [window for _, tokens in posts for window in splitter.inputs(tokens)]
+def _rows(network: Network, inputs: list[Ints], device: str) -> list[torch.Tensor]:
+    """The network's rows for each window."""
     batch = pack(inputs, 8, device)
-    with torch.autocast(device, torch.bfloat16):
+    with torch.autocast(device, torch.bfloat16, enabled=device == "cuda" or _has_bfloat16()):
         rows = network(batch)
     places = torch.cat([torch.arange(len(w)) + at for at, w in zip(batch.offsets, inputs, strict=True)])
-    windows = iter(rows.float().cpu()[places].split([len(window) for window in inputs]))
+    return list(rows.float().cpu()[places].split([len(window) for window in inputs]))
+
+
+def _has_bfloat16() -> bool:
+    """A processor without it would imitate it, many times more slowly than it does full precision."""
+    return any(able for name, able in torch.cpu.get_capabilities().items() if name.endswith("bf16"))
+
+
+def _loss(posts: Posts, rows: list[torch.Tensor], history: dict[str, list[float]]) -> torch.Tensor:
+    windows = iter(rows)
     terms = []
     for example, tokens in posts:
         for name, loss in post_losses(example, tokens, [next(windows) for _ in tokens.windows]):
             terms.append(loss * WEIGHTS[name] * example.weight)
             history[name].append(loss.item())
     return torch.stack(terms).sum() / 32
+
+
+def _drift(posts: Posts, rows: list[torch.Tensor], first_rows: list[torch.Tensor]) -> torch.Tensor:
+    """How far the rows have moved, leaving out the level, and the stressors of posts that teach them."""
+    moves = []
+    examples = (example for example, tokens in posts for _ in tokens.windows)
+    for example, now, first in zip(examples, rows, first_rows, strict=True):
+        held = torch.ones(channels.COUNT)
+        held[channels.LEVEL] = held[channels.ATTENTION.start] = 0
+        if example.stressors is not None:
+            for part in (channels.INSIDE, channels.CATEGORY, channels.OPENS, channels.CLOSES):
+                held[part] = 0
+        moves.append((now - first) * held)
+    return torch.cat(moves).square().mean()

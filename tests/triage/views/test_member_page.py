@@ -48,3 +48,12 @@ def test_a_link_lasts_15_minutes_and_cannot_be_made_up(forum, wait, visit):
     wait(minutes=2)
     assert visit(step="withdraw").status_code == 403
     assert Member.objects.exists()
+
+
+def test_a_member_turns_training_on_and_off(forum, visit):
+    post(forum, "fine")
+    assert "Learning from your posts is off" in visit().text
+    assert "Learning from your posts is on" in visit(step="allow_training").text
+    assert visit(step="download").json()["training"]["allowed"]
+    assert "Learning from your posts is off" in visit(step="stop_training").text
+    assert Member.objects.get().consents
