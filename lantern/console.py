@@ -1,10 +1,14 @@
 """What the launcher tells the person at the terminal, and how it ends."""
 
+import os
 import signal
 import sys
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from types import FrameType
+
+from lantern.logs import json_line
 
 STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
 
@@ -20,8 +24,10 @@ class Stopped(KeyboardInterrupt):
         self.number = number
 
 
-def say(message: str) -> None:
+def say(message: str, level: str = "info") -> None:
     """Reports progress on stderr, which leaves stdout to a command's result."""
+    if os.environ.get("LANTERN_LOG_FORMAT") == "json":
+        message = json_line(time.time(), level, "lantern", message)
     # A closed terminal or pipe must not keep us from restarting or stopping a process.
     with suppress(OSError):
         print(message, file=sys.stderr, flush=True)

@@ -1,17 +1,22 @@
 """LANTERN_HOME: where everything that Lantern stores lives."""
 
 import hashlib
+import hmac
 import json
 import os
+import re
 import secrets
+import shutil
 import stat
 import tempfile
-from collections.abc import Iterator
+import time
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from urllib.parse import quote
 
+from lantern import variables
 from lantern.console import LaunchError
 
 SOURCE = Path(__file__).resolve().parent.parent
@@ -22,6 +27,8 @@ DEMO_DATABASE = "lantern_demo"
 SOCKET_NAME = ".s.PGSQL.5432"
 # The shortest limit on a Unix socket's path: 103 bytes on macOS, 107 on Linux.
 SOCKET_PATH_LIMIT = 103
+MASTER_KEY = "LANTERN_MASTER_KEY"
+STRAY_AFTER_SECONDS = 15 * 60
 
 
 @dataclass(frozen=True)
@@ -39,7 +46,7 @@ class Home:
         demo = os.environ.get("LANTERN_DEMO") or str(int(served.demo))
         if demo not in ("0", "1"):
             raise LaunchError(f"LANTERN_DEMO must be 0 or 1, not {demo!r}.")
-        return cls(served.root, demo == "1", int(os.environ.get("LANTERN_PORT") or served.port))
+        return cls(served.root, demo == "1", variables.number("LANTERN_PORT", served.port, range(65536)))
 
     @classmethod
     def at(cls, root: Path) -> "Home":
@@ -82,6 +89,18 @@ class Home:
     def uploads(self) -> Path:
         return _private(self.state / "uploads")
 
+    def drop_stray_uploads(self, wanted: Collection[Path] | None = None) -> None:
+        """Deletes what a killed process left in `uploads`. Folders stay, unless the `wanted` are known."""
+        for entry in list(self.uploads.iterdir()):
+            with suppress(FileNotFoundError):
+                # A young one may be arriving now.
+                if time.time() - entry.stat().st_mtime <= STRAY_AFTER_SECONDS:
+                    continue
+                if not entry.is_dir():
+                    entry.unlink()
+                elif wanted is not None and entry not in wanted:
+                    shutil.rmtree(entry)
+
     @property
     def cache(self) -> Path:
         return _private(self.state / "cache")
@@ -110,6 +129,11 @@ class Home:
         return bool(os.environ.get("DATABASE_URL"))
 
     @property
+    def may_have_other_keys(self) -> bool:
+        """False only where the keys and the database lie side by side in the home."""
+        return self.shared or bool(os.environ.get(MASTER_KEY))
+
+    @property
     def local_url(self) -> str:
         return f"http://127.0.0.1:{self.port}"
 
@@ -118,9 +142,11 @@ class Home:
         return (os.environ.get("LANTERN_URL") or self.local_url).rstrip("/")
 
     def secret(self, name: str) -> str:
-        """LANTERN_<NAME> if that is set, and else a random secret that is made once and kept."""
-        if given := os.environ.get(f"LANTERN_{name.upper().replace('-', '_')}"):
+        """LANTERN_<NAME>, or what the master key gives, or else a random secret, made once and kept."""
+        if given := os.environ.get(_variable(name)):
             return given
+        if master := variables.secret(MASTER_KEY):
+            return hmac.digest(master.encode(), name.encode(), "sha256").hex()
         path = _private(self.state / "secrets") / name
         if not path.exists():
             # A link never replaces its target: of processes that race, one wins and all read its secret.
@@ -130,10 +156,15 @@ class Home:
             raise LaunchError(f"The secret {path} is empty. Restore it from a backup.")
         return secret
 
+    def secrets(self) -> dict[str, str]:
+        """The variables that give another machine this home's keys, with a master key for any yet unmade."""
+        made = sorted(path.name for path in (self.state / "secrets").glob("[!.]*"))
+        given = {name: key for name, key in os.environ.items() if re.fullmatch(r"LANTERN_\w+_KEY", name)}
+        kept = {_variable(name): self.secret(name) for name in made}
+        return {MASTER_KEY: secrets.token_urlsafe(48)} | kept | given
+
     def database_url(self) -> str:
-        if given := os.environ.get("DATABASE_URL"):
-            if not given.startswith(("postgresql://", "postgres://")):
-                raise LaunchError("DATABASE_URL must look like postgresql://user:password@host/name.")
+        if given := variables.postgres_url("DATABASE_URL"):
             return given
         return (
             f"postgresql://{DATABASE_USER}@{quote(str(self.socket_folder()), safe='')}:5432/{self.database}"
@@ -154,6 +185,10 @@ class Home:
         with suppress(FileExistsError):
             link.symlink_to(self.cluster)
         return link
+
+
+def _variable(secret: str) -> str:
+    return f"LANTERN_{secret.upper().replace('-', '_')}"
 
 
 def _private(folder: Path) -> Path:

@@ -1,10 +1,17 @@
-"""The log files of Lantern's processes."""
+"""The log files of Lantern's processes, and the shape of a line."""
 
+import json
 import os
+from datetime import UTC, datetime
 from pathlib import Path
 from typing import BinaryIO
 
 MAX_BYTES = 5_000_000
+
+
+def json_line(at: float, level: str, logger: str, message: str, **fields: object) -> str:
+    time = datetime.fromtimestamp(at, UTC).isoformat(timespec="milliseconds")
+    return json.dumps({"time": time, "level": level, "logger": logger, "message": message, **fields})
 
 
 class Log:

@@ -15,6 +15,7 @@ from lantern.home import Home
 from lantern.locks import locked
 
 NEED_NO_DATABASE = {"help", "version", "--version", "check", "collectstatic", "diffsettings", "findstatic"}
+WAITS_FOR_DATABASE = "await_database"
 # These show or change the state of the migrations, so nothing is applied behind their back.
 ABOUT_MIGRATIONS = {"makemigrations", "migrate", "showmigrations", "sqlmigrate"}
 
@@ -26,11 +27,12 @@ def execute(home: Home, arguments: list[str]) -> None:
     argv = ["manage.py" if Path(sys.argv[0]).name == "manage.py" else "lantern", *arguments]
     if command in ("help", "--help", "-h") and len(arguments) <= 1:
         print(f"To start Lantern: {argv[0]} run [--demo] [--port N]")
+        print(f"On several machines: {argv[0]} serve ROLE..., with the keys from {argv[0]} secrets")
     if command in NEED_NO_DATABASE or {"--help", "-h"} & set(arguments):
         execute_from_command_line(argv)
         return
-    if os.environ.get("DATABASE_URL"):
-        _connect_to_own_server()
+    if home.shared:
+        _connect_to_own_server(must_answer=command != WAITS_FOR_DATABASE)
         execute_from_command_line(argv)
         return
     with postgres.running(home):
@@ -44,9 +46,11 @@ def execute(home: Home, arguments: list[str]) -> None:
                 connection.close_pool()  # type: ignore[attr-defined]
 
 
-def _connect_to_own_server() -> None:
+def _connect_to_own_server(*, must_answer: bool) -> None:
     try:
-        connections["default"].ensure_connection()
+        connection = connections["default"]
+        if must_answer:
+            connection.ensure_connection()
     except (OperationalError, dj_database_url.ParseError) as error:
         raise LaunchError(f"Cannot use DATABASE_URL: {error}") from None
 

@@ -121,5 +121,5 @@ class Stack:
         return done.stdout
 
     def child(self, name):
-        """web, scoring, timers, chores, beat or postgres, with `pid()`, `alive()` and `send(signal)`."""
+        """web, a queue's worker, beat or postgres, with `pid()`, `alive()` and `send(signal)`."""
         return ProcessLock(self.home.locks / (name if name == "postgres" else f"child-{name}"))

@@ -31,6 +31,21 @@ def _faults() -> Iterator[Error]:
         yield Error(f"LANTERN_OIDC_ISSUER {_NOT_PLAIN}", id="triage.E004")
 
 
+@register(Tags.security)
+def ledger(**kwargs: Any) -> list[Error]:
+    own, main = urlsplit(settings.LEDGER_URL), urlsplit(settings.HOME.database_url())
+    if settings.LEDGER_URL and (own.hostname, own.port or 5432, own.path) == (
+        main.hostname,
+        main.port or 5432,
+        main.path,
+    ):
+        reason = (
+            "LANTERN_LEDGER_URL must name another database than DATABASE_URL, or a restore would undo it."
+        )
+        return [Error(reason, id="triage.E005")]
+    return []
+
+
 def _is_private(url: str) -> bool:
     parts = urlsplit(url)
     if parts.scheme == "http":

@@ -4,6 +4,7 @@ Postgres holds all pending work. A message says only "look now", so a lost or re
 """
 
 import logging
+import math
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -27,6 +28,8 @@ class Job:
     queue: str
     every: int
     """Seconds between sweeps."""
+    may_pause: float = 0
+    """Seconds that it may rightly go without a query, before the time that makes it hung starts to count."""
 
     @property
     def silent_after(self) -> timedelta:
@@ -38,12 +41,13 @@ DEADLINES = Job("deadlines", "timers", 2)
 DELIVER = Job("deliver", "timers", 5)
 SEAL = Job("seal", "timers", 3)
 DEAD_MAN = Job("dead_man", "timers", 60)
-TIDY = Job("tidy", "chores", 3600)
+TIDY = Job("tidy", "chores", 3600, may_pause=900)
 REPLY = Job("reply", "timers", 15)
 FEEDS = Job("feeds", "timers", 60)
 POLL = Job("poll", "chores", 20)
-IMPORT = Job("import", "chores", 15)
-JOBS = (SCORE, DEADLINES, DELIVER, SEAL, DEAD_MAN, TIDY, REPLY, FEEDS, POLL, IMPORT)
+IMPORT = Job("import", "chores", 15, may_pause=900)
+TRAIN = Job("train", "training", 15, may_pause=math.inf)
+JOBS = (SCORE, DEADLINES, DELIVER, SEAL, DEAD_MAN, TIDY, REPLY, FEEDS, POLL, IMPORT, TRAIN)
 
 
 def celery_app(name: str) -> Celery:

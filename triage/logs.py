@@ -6,6 +6,11 @@ from typing import Any
 
 import psycopg
 
+from lantern.logs import json_line
+
+FIELDS = ("route", "status", "job", "posts", "seconds")
+"""The only `extra` values that reach a line. Libraries attach whole requests and messages."""
+
 
 class TextlessFormatter(logging.Formatter):
     """Logs where an exception was raised but never what it says, and a request's route but never its path.
@@ -14,18 +19,26 @@ class TextlessFormatter(logging.Formatter):
     member's id or a one-time link.
     """
 
-    def __init__(self) -> None:
+    def __init__(self, as_json: bool = False) -> None:
         super().__init__("%(asctime)s %(levelname)s %(name)s: %(message)s")
+        self.as_json = as_json
 
     def format(self, record: logging.LogRecord) -> str:
         safe = logging.makeLogRecord({**record.__dict__, "exc_text": None})
         if hasattr(record, "request"):
-            match = getattr(record.request, "resolver_match", None)
-            route = f"/{match.route}" if match else "an unknown path"
-            safe.msg, safe.args = "%s for %s", (getattr(record, "status_code", "Refusal"), route)
+            safe.route, safe.status = route_of(record.request), getattr(record, "status_code", "Refusal")
+            safe.msg, safe.args = "%(status)s for %(route)s", safe.__dict__
         elif isinstance(record.msg, BaseException):
             safe.msg, safe.args = describe(record.msg), ()
-        return super().format(safe)
+        elif isinstance(record.args, tuple):
+            safe.args = tuple(describe(arg) if isinstance(arg, BaseException) else arg for arg in record.args)
+        if not self.as_json:
+            return super().format(safe)
+        fields = {name: getattr(safe, name) for name in FIELDS if hasattr(safe, name)}
+        if safe.exc_info and (error := safe.exc_info[1]):
+            fields |= {"error": describe(error), "traceback": self.formatException(safe.exc_info)}
+        level = safe.levelname.lower()
+        return json_line(safe.created, level, safe.name, safe.getMessage(), pid=safe.process, **fields)
 
     def formatException(self, ei: Any) -> str:
         parts, seen, error = [], set(), ei[1]
@@ -34,6 +47,11 @@ class TextlessFormatter(logging.Formatter):
             parts.append("".join(traceback.format_tb(error.__traceback__)) + describe(error))
             error = error.__cause__ or error.__context__
         return "\n\nwhich led to\n".join(reversed(parts))
+
+
+def route_of(request: object) -> str:
+    match = getattr(request, "resolver_match", None)
+    return f"/{match.route}" if match else "an unknown path"
 
 
 def describe(error: BaseException) -> str:

@@ -4,6 +4,7 @@ from typing import Any
 from celery.beat import Scheduler
 from django.db import close_old_connections
 
+from lantern import heartbeat
 from triage import jobs
 
 
@@ -14,6 +15,7 @@ class WakingScheduler(Scheduler):
         self.due = dict.fromkeys(jobs.JOBS, 0.0)
 
     def tick(self, *args: Any, **kwargs: Any) -> float:
+        heartbeat.beat()
         close_old_connections()
         for job, due in self.due.items():
             if due <= time.monotonic():

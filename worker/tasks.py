@@ -1,43 +1,40 @@
 import logging
 import threading
 import time
-from functools import cache
 
+from celery.worker import state
 from django.contrib.sessions.backends.db import SessionStore
 from django.db import connection
 
-from classifiers.contract import Scorer
 from triage import jobs
-from triage.actions import audit, consent, deadlines, deliveries, retention, scoring
+from triage.actions import audit, consent, deadlines, deliveries, retention, scoring, workers
+from worker import vitals
+from worker.models import current_scorer
 from worker.runner import attempt, register
 
 log = logging.getLogger(__name__)
 
-SCORE_FOR = 5
-"""Seconds, after which the scoring worker returns to the broker."""
+LOADING_SECONDS = 600
 SENDING_AT_ONCE = 16
 
 
-@cache
-def scorer() -> Scorer:
-    # Only the scoring worker pays for loading a model.
-    from classifiers.posts import load_scorer
-
-    try:
-        return load_scorer()
-    except Exception as error:
-        # No post is involved yet, so this is one message that can be logged.
-        log.error("The model could not be loaded: %s", str(error))
-        raise
-
-
 def score() -> None:
-    model = scorer()
-    until = time.monotonic() + SCORE_FOR
-    while scoring.score_next_batch(model):
-        if time.monotonic() > until:
-            jobs.wake(jobs.SCORE)
+    """Scores until nothing is left to take, so a backlog needs no broker."""
+    batches, reported = 0, time.monotonic()
+    while state.should_stop is None:
+        with vitals.pausing(LOADING_SECONDS):
+            scorer = current_scorer()
+        started = time.monotonic()
+        if not (posts := scoring.score_next_batch(scorer)):
             return
+        vitals.count_posts(posts)
+        log.info("Read a batch.", extra={"posts": posts, "seconds": round(time.monotonic() - started, 3)})
+        if (batches := batches + 1) > 1:
+            # There is a backlog. A busy worker takes no message, so this reaches an idle one.
+            jobs.wake(jobs.SCORE)
+        if time.monotonic() - reported > jobs.SCORE.every:
+            jobs.worked(jobs.SCORE)
+            reported = time.monotonic()
 
 
 _sending: set[threading.Thread] = set()
@@ -69,4 +66,10 @@ register(jobs.DEADLINES, *deadlines.STEPS)
 register(jobs.DELIVER, deliver)
 register(jobs.SEAL, seal)
 register(jobs.DEAD_MAN, deadlines.ping_dead_man)
-register(jobs.TIDY, consent.replay_ledger, retention.apply_retention, SessionStore.clear_expired)
+register(
+    jobs.TIDY,
+    consent.replay_ledger,
+    retention.apply_retention,
+    SessionStore.clear_expired,
+    workers.forget_lost_workers,
+)

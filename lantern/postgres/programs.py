@@ -82,6 +82,15 @@ def of_version(version: int) -> Path:
     )
 
 
+def client(name: str, server_version: int) -> Path:
+    """A program such as pg_dump, of the server's own version if that is here: an older one refuses."""
+    if folder := _installed().get(server_version):
+        return folder / name
+    if found := shutil.which(name):
+        return Path(found)
+    return newest() / name
+
+
 def _installed() -> dict[int, Path]:
     on_path = [Path(entry, "initdb") for entry in os.get_exec_path()]
     elsewhere = [found for pattern in FOLDERS for found in Path("/").glob(f"{pattern}/initdb")]

@@ -8,11 +8,11 @@ import subprocess
 
 import pytest
 
-from lantern import postgres
+from lantern import postgres, services
 from lantern.home import SOURCE
 from tests.stack import Stack, wait_for
 
-CHILDREN = ("web", "scoring", "timers", "chores", "beat")
+CHILDREN = ("web", *services.BACKGROUND)
 
 
 @pytest.fixture(scope="module")

@@ -3,8 +3,6 @@
 The file holds the words of people who have not consented, so every way out deletes it.
 """
 
-import shutil
-import time
 from collections import Counter
 from collections.abc import Mapping
 from contextlib import suppress
@@ -15,13 +13,12 @@ from typing import Any
 
 from django.conf import settings
 from django.core.files import File
-from django.core.files.storage import FileSystemStorage
 from django.db import transaction
 from django.db.models import F, QuerySet
 from django.utils import timezone
 
 from triage import jobs
-from triage.actions import imports
+from triage.actions import imports, upload_files
 from triage.connectors.files import consent_list, posts
 from triage.connectors.files.options import Options, Unsettled
 from triage.errors import Refused
@@ -31,18 +28,11 @@ from triage.models.imports import UNFINISHED, WORKING, Import, LeftOut, Stage
 LARGEST_UPLOAD = 2 * 10**9
 MOST_UNFINISHED = 5
 ANSWER_WITHIN = timedelta(minutes=30)
-STRAY_AFTER = timedelta(minutes=15)
 MAX_ATTEMPTS = 3
-
-_PREFIX = "import-"
 
 
 class _Stopped(Exception):
     """Someone stopped the import while the worker had it."""
-
-
-def folder_of(upload: Import) -> Path:
-    return settings.HOME.uploads / f"{_PREFIX}{upload.pk}"
 
 
 @transaction.atomic
@@ -65,14 +55,8 @@ def start(
         has_consent_list=consenting is not None,
         answers=dict(answers),
     )
-    # A restored backup can give out a number again.
-    _delete_files(upload)
-    storage = FileSystemStorage(
-        folder_of(upload), file_permissions_mode=0o600, directory_permissions_mode=0o700
-    )
-    storage.save("posts", file)
-    if consenting is not None:
-        storage.save("consent", consenting)
+    files = {upload_files.POSTS: file, upload_files.CONSENT: consenting}
+    upload_files.keep(upload, {name: each for name, each in files.items() if each is not None})
     jobs.wake(jobs.IMPORT)
     return upload
 
@@ -104,7 +88,8 @@ def _attempt(upload: Import) -> None:
     # The attempt counts now, in case the worker dies of it.
     _save(upload, stage=Stage.CHECKING, attempts=F("attempts") + 1)
     try:
-        _run(upload)
+        with upload_files.at_hand(upload) as folder:
+            _run(upload, folder)
     except Unsettled as unsettled:
         _save(upload, stage=Stage.ASKING, questions=list(map(asdict, unsettled.questions)), attempts=0)
     except Refused as refusal:
@@ -113,14 +98,13 @@ def _attempt(upload: Import) -> None:
         _finish(upload, Stage.DONE)
 
 
-def _run(upload: Import) -> None:
-    folder = folder_of(upload)
-    consenting = folder / "consent" if upload.has_consent_list else None
+def _run(upload: Import, folder: Path) -> None:
+    consenting = folder / upload_files.CONSENT if upload.has_consent_list else None
     if consenting:
         # Before any question, so that nobody answers for a file that will be refused.
         consent_list.check(consenting)
     file = posts.check(
-        folder / "posts", Options.from_answers(upload.answers), lambda n: _save(upload, rows=n)
+        folder / upload_files.POSTS, Options.from_answers(upload.answers), lambda n: _save(upload, rows=n)
     )
     with transaction.atomic():
         if upload.dry_run:
@@ -176,16 +160,13 @@ def _change(chosen: QuerySet[Import], **fields: Any) -> int:
     return chosen.update(changed_at=timezone.now(), **fields)
 
 
+@transaction.atomic
 def _finish(
     upload: Import, stage: Stage, error: str = "", *, only_from: tuple[Stage, ...] = UNFINISHED
 ) -> None:
     unfinished = Import.objects.filter(pk=upload.pk, stage__in=only_from)
     if _change(unfinished, stage=stage, error=error, answers={}, questions=[]):
-        _delete_files(upload)
-
-
-def _delete_files(upload: Import) -> None:
-    shutil.rmtree(folder_of(upload), ignore_errors=True)
+        upload_files.delete(upload)
 
 
 def sweep() -> None:
@@ -193,10 +174,5 @@ def sweep() -> None:
     for upload in Import.objects.filter(stage=Stage.ASKING, changed_at__lt=timezone.now() - ANSWER_WITHIN):
         error = f"Nobody answered within {ANSWER_WITHIN.seconds // 60} minutes. Upload the file again."
         _finish(upload, Stage.STOPPED, error, only_from=(Stage.ASKING,))
-    entries = list(settings.HOME.uploads.iterdir())
-    wanted = {folder_of(upload) for upload in Import.objects.filter(stage__in=UNFINISHED).only("pk")}
-    for entry in entries:
-        with suppress(FileNotFoundError):
-            # A young one may be arriving now.
-            if entry not in wanted and time.time() - entry.stat().st_mtime > STRAY_AFTER.total_seconds():
-                shutil.rmtree(entry) if entry.is_dir() else entry.unlink()
+    unfinished = Import.objects.filter(stage__in=UNFINISHED).only("pk")
+    settings.HOME.drop_stray_uploads(wanted=set(map(upload_files.folder_of, unfinished)))

@@ -3,10 +3,13 @@
 from dataclasses import dataclass
 from datetime import timedelta
 
+from django.db.models import QuerySet
 from django.utils import timezone
 
+from lantern import heartbeat
 from triage import jobs
 from triage.models import Pulse, Reading, Revision
+from triage.models.deployment import Worker
 
 STALLED_AFTER = timedelta(minutes=2)
 
@@ -41,7 +44,18 @@ def scorer_is_stalled() -> bool:
     )
 
 
-def _live_posts_are_stuck() -> bool:
+def unwell_workers() -> QuerySet[Worker]:
+    """Hung, dead or cut off from the database. It shows well before the supervisor steps in."""
+    patience = max(heartbeat.hung_after() / 3, 8)
+    return Worker.objects.filter(well_at__lt=timezone.now() - timedelta(seconds=patience))
+
+
+def longest_wait() -> timedelta:
+    """Of the live posts that the model has yet to read."""
     waiting = Revision.objects.filter(reading=Reading.PENDING, live=True).order_by("pk")
     oldest = waiting.values_list("received_at", flat=True).first()
-    return oldest is not None and timezone.now() - oldest > STALLED_AFTER
+    return timezone.now() - oldest if oldest else timedelta()
+
+
+def _live_posts_are_stuck() -> bool:
+    return longest_wait() > STALLED_AFTER

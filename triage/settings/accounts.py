@@ -3,20 +3,8 @@
 import os
 from urllib.parse import urlsplit
 
-from lantern.console import LaunchError
+from lantern.variables import number, switch
 from triage.settings.base import DEMO, SITE_URL
-
-
-def _number(name: str, default: int, allowed: range) -> int:
-    given = os.environ.get(name) or str(default)
-    if not (given.isdecimal() and int(given) in allowed):
-        raise LaunchError(f"{name} must be a whole number from {allowed[0]} to {allowed[-1]}, not {given!r}.")
-    return int(given)
-
-
-def _switch(name: str, default: bool) -> bool:
-    return bool(_number(name, int(default), range(2)))
-
 
 AUTH_USER_MODEL = "triage.User"
 AUTHENTICATION_BACKENDS = ["allauth.account.auth_backends.AuthenticationBackend"]
@@ -48,7 +36,7 @@ ACCOUNT_RATE_LIMITS = {
     "reset_password": "3/h/key",
 }
 
-REQUIRE_TOTP = _switch("LANTERN_REQUIRE_TOTP", not DEMO)
+REQUIRE_TOTP = switch("LANTERN_REQUIRE_TOTP", not DEMO)
 MFA_ADAPTER = "triage.views.accounts.adapters.SecondFactorAdapter"
 MFA_TOTP_ISSUER = "Lantern"
 MFA_TOTP_TOLERANCE = 1
@@ -58,12 +46,12 @@ OIDC_ISSUER = os.environ.get("LANTERN_OIDC_ISSUER", "").rstrip("/")
 OIDC_CLIENT_ID = os.environ.get("LANTERN_OIDC_CLIENT_ID", "")
 OIDC_CLIENT_SECRET = os.environ.get("LANTERN_OIDC_CLIENT_SECRET", "")
 OIDC_NAME = os.environ.get("LANTERN_OIDC_NAME") or "your organisation"
-OIDC_TRUST_EMAIL = _switch("LANTERN_OIDC_TRUST_EMAIL", False)
+OIDC_TRUST_EMAIL = switch("LANTERN_OIDC_TRUST_EMAIL", False)
 SOCIALACCOUNT_ADAPTER = "triage.views.accounts.single_sign_on.SingleSignOnAdapter"
 SOCIALACCOUNT_AUTO_SIGNUP = False
 
-SESSION_IDLE_SECONDS = 60 * _number("LANTERN_IDLE_MINUTES", 30, range(2, 24 * 60 + 1))
-SESSION_LIMIT_SECONDS = 3600 * _number("LANTERN_SESSION_HOURS", 14, range(1, 7 * 24 + 1))
+SESSION_IDLE_SECONDS = 60 * number("LANTERN_IDLE_MINUTES", 30, range(2, 24 * 60 + 1))
+SESSION_LIMIT_SECONDS = 3600 * number("LANTERN_SESSION_HOURS", 14, range(1, 7 * 24 + 1))
 # The row outlives both limits, so that the person is told why they were signed out.
 SESSION_COOKIE_AGE = SESSION_LIMIT_SECONDS + 3600
 SESSION_EXPIRE_AT_BROWSER_CLOSE = True
@@ -71,7 +59,7 @@ CSRF_COOKIE_HTTPONLY = True
 
 _site = urlsplit(SITE_URL)
 if _site.scheme == "https":
-    PROXY_COUNT = _number("LANTERN_PROXY_COUNT", 1, range(1, 10))
+    PROXY_COUNT = number("LANTERN_PROXY_COUNT", 1, range(1, 10))
     SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = True
     SECURE_SSL_HOST = _site.netloc
     SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")

@@ -4,6 +4,7 @@ from urllib.parse import urlsplit
 
 import dj_database_url
 
+from lantern import variables
 from lantern.home import Home
 
 HOME = Home.current()
@@ -33,6 +34,7 @@ INSTALLED_APPS = [
 ]
 
 MIDDLEWARE = [
+    "triage.middleware.metrics.measure",
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "triage.middleware.headers.protect_responses",
@@ -68,6 +70,16 @@ TEMPLATES = [
 ]
 
 DATABASES = {"default": dj_database_url.parse(HOME.database_url(), conn_max_age=600, conn_health_checks=True)}
+# Without these, a server that has vanished holds a process for many minutes.
+PATIENCE = {
+    "connect_timeout": 10,
+    "keepalives_idle": 15,
+    "keepalives_interval": 5,
+    "keepalives_count": 3,
+    "tcp_user_timeout": 30_000,
+}
+DATABASES["default"]["OPTIONS"] = PATIENCE | DATABASES["default"].get("OPTIONS", {})
+LEDGER_URL = variables.postgres_url("LANTERN_LEDGER_URL")
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 # Rate limits have to hold across processes.
 CACHES = {
@@ -96,13 +108,21 @@ DATA_UPLOAD_MAX_MEMORY_SIZE = 20 * 1024 * 1024
 FILE_UPLOAD_HANDLERS = ["django.core.files.uploadhandler.MemoryFileUploadHandler"]
 FILE_UPLOAD_TEMP_DIR = HOME.uploads
 
+# Named here so that a command can score a file, while a web process never loads a model.
+SCORER = "worker.models.current_scorer"
+
+METRICS_TOKEN = variables.secret("LANTERN_METRICS_TOKEN")
+LOG_FORMAT = variables.choice("LANTERN_LOG_FORMAT", "text", "json")
+_own_log = {"level": variables.choice("LANTERN_LOG_LEVEL", "warning", "info").upper()}
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "formatters": {"textless": {"()": "triage.logs.TextlessFormatter"}},
+    "formatters": {"textless": {"()": "triage.logs.TextlessFormatter", "as_json": LOG_FORMAT == "json"}},
     "handlers": {"console": {"class": "logging.StreamHandler", "formatter": "textless"}},
     "root": {"handlers": ["console"], "level": "WARNING"},
     "loggers": {
+        "triage": _own_log,
+        "worker": {**_own_log},
         "django": {"handlers": [], "level": "WARNING"},
         # Apprise writes channel addresses and replies to its log.
         "apprise": {"handlers": [], "propagate": False, "level": "CRITICAL"},

@@ -1,6 +1,10 @@
 import os
 
+from lantern import variables
 from triage.settings.base import HOME
+
+SCORING_DEVICE = variables.choice("LANTERN_DEVICE", "auto", "cpu", "cuda")
+SCORING_THREADS = variables.number("LANTERN_THREADS", 0, range(1025)) or None
 
 if broker := os.environ.get("CELERY_BROKER_URL"):
     CELERY_BROKER_URL = broker
@@ -22,5 +26,6 @@ CELERY_BROKER_CONNECTION_RETRY_ON_STARTUP = True
 CELERY_BEAT_SCHEDULER = "worker.beat:WakingScheduler"
 CELERY_TASK_IGNORE_RESULT = True
 CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
+CELERY_WORKER_POOL = "solo"
 CELERY_WORKER_PREFETCH_MULTIPLIER = 0
 CELERY_WORKER_REDIRECT_STDOUTS = False

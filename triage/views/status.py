@@ -29,6 +29,7 @@ def _status(user: Any) -> dict[str, Any]:
             status |= {
                 "no_channel": not rota.has_a_channel(),
                 "failed": alerts.failed_deliveries(user).exists(),
+                "unwell_workers": health.unwell_workers() if user.is_site_admin else (),
             }
         else:
             status["severe"] = queue.severe_marks(user)

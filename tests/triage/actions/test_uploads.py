@@ -5,7 +5,7 @@ from django.conf import settings
 from django.core.files.base import ContentFile
 
 from tests.files import table, tweet, x_archive
-from triage.actions import imports, intake, uploads
+from triage.actions import imports, intake, upload_files, uploads
 from triage.errors import Refused
 from triage.models import Member, Revision
 from triage.models.imports import Import, LeftOut, Stage
@@ -134,7 +134,7 @@ def test_the_sweep_deletes_abandoned_uploads_and_strays_but_not_waiting_ones(sta
     assert len(files()) == 7
     wait(minutes=31)
     uploads.sweep()
-    assert list(settings.HOME.uploads.iterdir()) == [uploads.folder_of(waiting)]
+    assert list(settings.HOME.uploads.iterdir()) == [upload_files.folder_of(waiting)]
     assert "Nobody answered" in worked(asking).error
 
 
