@@ -38,7 +38,10 @@ class Post(models.Model):
         constraints = [models.UniqueConstraint(fields=["forum", "external_id"], name="one_post_per_id")]
         indexes = [
             models.Index(fields=["member", "-created_at"], name="posts_of_member"),
-            models.Index(fields=["forum", "thread"], condition=~Q(thread=""), name="posts_of_thread"),
+            models.Index(
+                fields=["forum", "thread", "created_at"], condition=~Q(thread=""), name="posts_of_thread"
+            ),
+            models.Index(fields=["forum", "reply_to"], condition=~Q(reply_to=""), name="replies_to_post"),
         ]
 
 
@@ -119,6 +122,9 @@ class Score(models.Model):
     stressors = models.JSONField(default=list)
     topics = ArrayField(
         models.CharField(max_length=20), default=list, help_text="Those likely enough to show."
+    )
+    queued = models.BooleanField(
+        default=False, db_default=False, help_text="It gave a reason for a person to read a live post."
     )
     created_at = models.DateTimeField(default=timezone.now)
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from datetime import timedelta
 from typing import Any
 
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from triage.models import (
@@ -141,9 +141,8 @@ class ShiftLoad:
 
 def shift_load(user: User) -> ShiftLoad:
     """The severe cases that the user has handled in this shift. Passing one counts neither way."""
-    handled = user.decisions.filter(level=Level.SEVERE, at__gte=timezone.now() - SHIFT).exclude(
-        outcome=Outcome.PASS
-    )
+    severe = Q(level=Level.SEVERE) | Q(corrected_level=Level.SEVERE)
+    handled = user.decisions.filter(severe, at__gte=timezone.now() - SHIFT).exclude(outcome=Outcome.PASS)
     times = list(handled.values_list("at", flat=True))
     since_break = sum(user.last_break_at is None or at > user.last_break_at for at in times)
     return ShiftLoad(len(times), 0 < user.break_after <= since_break)

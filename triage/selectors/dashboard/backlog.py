@@ -3,41 +3,43 @@
 from itertools import accumulate
 from typing import Any
 
-from django.db.models import Count, Min, Q, QuerySet
+from django.db.models import Min, OuterRef, Subquery
 
-from triage.models import Case, Concern, State
+from triage.models import Case, Forum, State, Why
 from triage.models.cases import BANDS
+from triage.models.tallies import Measure
+from triage.selectors.dashboard import tallies
 from triage.selectors.dashboard.scope import Scope
+
+_LINES = {
+    "Unread and urgent": [why for why, band in BANDS.items() if band <= 2],
+    "Unread posts": list(Why),
+    "Open cases": ["case"],
+}
 
 
 def now(scope: Scope) -> dict[str, Any]:
-    queued = Q(state=State.QUEUED)
-    return scope.rows(Case.objects.open()).aggregate(
-        queued=Count("pk", filter=queued),
-        severe=Count("pk", filter=queued & Q(band=1)),
-        overdue=Count("pk", filter=queued & Q(deadline__lte=scope.now)),
-        escalated=Count("pk", filter=Q(state=State.ESCALATED)),
-        watched=Count("pk", filter=Q(state=State.WATCHED)),
-        oldest=Min("waiting_since", filter=queued),
-    )
+    quarter, queued = tallies.rounded_down(scope.now), Case.objects.queued()
+    counts = dict.fromkeys([State.QUEUED.value, State.ESCALATED.value, State.WATCHED.value, "severe"], 0)
+    # Naming the bands lets the queue's index find the deadlines.
+    just_overdue = queued.filter(band__in=set(BANDS.values()), deadline__range=(quarter, scope.now))
+    counts["overdue"] = scope.rows(just_overdue).count()
+    by_deadline = tallies.sums(Measure.OPEN_CASES, scope.forums, [tallies.BEGINNING, quarter, tallies.END])
+    for step, key, many, _ in by_deadline:
+        state, band, has_deadline = key.split(" ")
+        counts[state] += many
+        if state == State.QUEUED:
+            counts["severe"] += many if band == "1" else 0
+            counts["overdue"] += many if has_deadline == "t" and step == 0 else 0
+    waiting = queued.filter(forum=OuterRef("pk")).exclude(why=Why.SAMPLED)
+    longest = waiting.order_by("waiting_since").values("waiting_since")[:1]
+    return counts | scope.rows(Forum.objects.all(), "pk").aggregate(oldest=Min(Subquery(longest)))
 
 
 def over_time(scope: Scope) -> dict[str, list[int]]:
-    concerns = scope.rows(Concern.objects.all(), "case__forum")
-    pressing = concerns.filter(why__in=[why for why, band in BANDS.items() if band <= 2])
-    return {
-        "Unread and urgent": _outstanding(scope, pressing, "since", "read_at"),
-        "Unread posts": _outstanding(scope, concerns, "since", "read_at"),
-        "Open cases": _outstanding(scope, scope.rows(Case.objects.all()), "opened_at", "closed_at"),
-    }
-
-
-def _outstanding(scope: Scope, rows: QuerySet[Any], start: str, end: str) -> list[int]:
-    overlapping = rows.filter(Q(**scope.during(end)) | Q(**{end: None}))
-    spans = overlapping.values_list(scope.step_of(start), scope.step_of(end)).annotate(Count("pk"))
-    changes = [0] * (len(scope.starts) + 1)
-    for first, last, count in spans:
-        changes[first] += count
-        if last is not None:
-            changes[last] -= count
-    return list(accumulate(changes))[1:]
+    changes = tallies.series(Measure.BACKLOG, scope.forums, [tallies.BEGINNING, *scope.edges])
+    lines = {}
+    for name, keys in _LINES.items():
+        steps = zip([0] * len(scope.edges), *(changes[key] for key in keys if key in changes), strict=True)
+        lines[name] = list(accumulate(map(sum, steps)))[1:]
+    return lines

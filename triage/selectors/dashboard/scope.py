@@ -2,14 +2,15 @@
 
 from dataclasses import dataclass
 from datetime import UTC, datetime, time, timedelta
+from functools import cached_property
 from typing import Any, NamedTuple
 
-from django.contrib.postgres.fields import ArrayField
-from django.db.models import DateTimeField, F, Func, IntegerField, QuerySet, Value
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from triage.models import Forum, User
-from triage.selectors.access import M, scoped
+from triage.selectors.access import M, forums_of
+from triage.selectors.dashboard.tallies import END
 
 
 class Period(NamedTuple):
@@ -48,14 +49,22 @@ class Scope:
         starts = [last - period.step * back for back in reversed(range(period.steps))]
         return cls(user, forum, period, now, starts)
 
+    @cached_property
+    def forums(self) -> list[int]:
+        mine = forums_of(self.user).values_list("pk", flat=True)
+        return list(mine.filter(pk=self.forum.pk) if self.forum else mine)
+
+    @property
+    def edges(self) -> list[datetime]:
+        return [*self.starts, END]
+
+    @property
+    def whole(self) -> list[datetime]:
+        """The edges of the period as one step."""
+        return [self.starts[0], END]
+
     def rows(self, rows: QuerySet[M], forum: str = "forum") -> QuerySet[M]:
-        rows = scoped(rows, self.user, forum).order_by()
-        return rows.filter(**{forum: self.forum}) if self.forum else rows
+        return rows.filter(**{f"{forum}__in": self.forums}).order_by()
 
     def during(self, field: str) -> dict[str, Any]:
         return {f"{field}__gte": self.starts[0]}
-
-    def step_of(self, field: str) -> Func:
-        """The step that a time falls in, from 1. It is 0 before the period."""
-        starts = Value(self.starts, ArrayField(DateTimeField()))
-        return Func(F(field), starts, function="width_bucket", output_field=IntegerField())

@@ -1,56 +1,56 @@
 """When members write, and what about. A post counts once, however often it was edited or scored."""
 
-from collections import defaultdict
+from datetime import UTC, datetime, timedelta
+from itertools import pairwise
 
-from django.db.models import Count, Exists, F, Func, OuterRef, Q, TextField
-from django.db.models.functions import ExtractHour
+from django.utils import timezone
 
-from triage.models import Post, Score
-from triage.models.posts import URGENT_LEVELS
+from triage.models.tallies import QUARTER_HOUR, Measure
+from triage.selectors.dashboard import tallies
 from triage.selectors.dashboard.scope import Scope
-
-_WRITTEN = "revision__post__created_at"
-
-
-class _Each(Func):
-    function = "unnest"
-    set_returning = True
-    output_field = TextField()
-
-
-class _EachCategory(_Each):
-    template = "jsonb_array_elements(%(expressions)s) ->> 'category'"
 
 
 def by_hour(scope: Scope) -> dict[str, list[int]]:
     """Posts by the hour of the viewer's day in which they were written."""
-    posts = scope.rows(Post.objects.filter(**scope.during("created_at")))
-    urgent = Exists(Score.objects.filter(revision__post=OuterRef("pk"), level__in=URGENT_LEVELS))
-    every, urgent_only = (
-        dict(rows.values_list(ExtractHour("created_at")).annotate(Count("pk")))
-        for rows in (posts, posts.filter(urgent))
-    )
-    return {
-        "Moderate or severe": [urgent_only.get(hour, 0) for hour in range(24)],
-        "Other posts": [every.get(hour, 0) - urgent_only.get(hour, 0) for hour in range(24)],
-    }
+    offsets = _clock_settings(scope)
+    seconds_ahead = list(offsets.values())
+
+    def count(measure: Measure) -> list[int]:
+        hours = [0] * 24
+        for step, quarter_of_day, many, _ in tallies.sums(measure, scope.forums, [*offsets, tallies.END]):
+            hours[(int(quarter_of_day) * QUARTER_HOUR + seconds_ahead[step]) // 3600 % 24] += many
+        return hours
+
+    every, urgent = count(Measure.POSTS), count(Measure.URGENT_POSTS)
+    return {"Moderate or severe": urgent, "Other posts": [a - b for a, b in zip(every, urgent, strict=True)]}
+
+
+def _clock_settings(scope: Scope) -> dict[datetime, int]:
+    """How far the viewer's clock is ahead of UTC from the period's start, and from each change in it."""
+    zone = timezone.get_current_timezone()
+
+    def ahead(moment: datetime) -> int:
+        return int((moment.astimezone(zone).utcoffset() or timedelta()).total_seconds())
+
+    moments = [moment.astimezone(UTC) for moment in (*scope.starts, scope.now)]
+    settings = {moments[0]: ahead(moments[0])}
+    for moment, end in pairwise(moments):
+        if (after := ahead(end)) != ahead(moment):
+            while ahead(moment) != after:
+                moment += timedelta(seconds=QUARTER_HOUR)
+            settings[moment] = after
+    return settings
 
 
 def stressors(scope: Scope) -> dict[str, list[int]]:
-    return _posts_with(scope, _EachCategory("stressors"), ~Q(stressors=[]))
+    return _posts_with(scope, Measure.STRESSORS)
 
 
 def topics(scope: Scope) -> dict[str, list[int]]:
-    return _posts_with(scope, _Each(F("topics")), ~Q(topics=[]))
+    return _posts_with(scope, Measure.TOPICS)
 
 
-def _posts_with(scope: Scope, theme: Func, has_any: Q) -> dict[str, list[int]]:
+def _posts_with(scope: Scope, themes: Measure) -> dict[str, list[int]]:
     """Each theme's posts in each step, commonest theme first."""
-    scores = scope.rows(Score.objects.filter(has_any, **scope.during(_WRITTEN)), "revision__post__forum")
-    counts = scores.values_list(theme, scope.step_of(_WRITTEN)).annotate(
-        posts=Count("revision__post", distinct=True)
-    )
-    series: dict[str, list[int]] = defaultdict(lambda: [0] * len(scope.starts))
-    for name, step, posts in counts:
-        series[name][step - 1] = posts
+    series = tallies.series(themes, scope.forums, scope.edges)
     return dict(sorted(series.items(), key=lambda item: (-sum(item[1]), item[0])))

@@ -8,12 +8,12 @@ from typing import Any, Literal
 @dataclass(frozen=True)
 class Chart:
     id: str
-    kind: Literal["lines", "strips", "columns", "bars"]
+    kind: Literal["lines", "strips", "columns", "bars", "groups"]
     heading: str
     """What the labels are."""
     unit: str
     labels: Sequence[str]
-    series: Mapping[str, Sequence[int]]
+    series: Mapping[str, Sequence[float]]
 
     @property
     def has_data(self) -> bool:

@@ -6,12 +6,12 @@ from django.shortcuts import render
 from django.utils import timezone
 from django.views.decorators.http import require_GET
 
-from triage.finders import plotly_map_style_ids
 from triage.models import Site
 from triage.selectors.dashboard import agreement, backlog, themes, waits
 from triage.selectors.dashboard.scope import PERIODS, Scope
 from triage.text.labels import stressor_label, topic_label
 from triage.views.access import StaffRequest, for_admins
+from triage.views.oversight import miss_rate
 from triage.views.oversight.charts import Chart
 from triage.views.oversight.forms import DashboardForm
 
@@ -22,10 +22,10 @@ def dashboard(request: StaffRequest) -> HttpResponse:
     query = request.GET.copy()
     query.setdefault("period", "month")
     form = DashboardForm(query, request.user)
-    context: dict[str, Any] = {"form": form, "plotly_style_ids": plotly_map_style_ids()}
+    context: dict[str, Any] = {"form": form}
     if form.is_valid():
         scope = Scope.of(request.user, PERIODS[form.cleaned_data["period"]], form.cleaned_data["forum"])
-        context |= _speed(scope) | _over_time(scope) | _agreement(scope)
+        context |= _speed(scope) | _over_time(scope) | _agreement(scope) | miss_rate.context(scope)
     return render(request, "oversight/dashboard.html", context, status=400 if form.errors else 200)
 
 

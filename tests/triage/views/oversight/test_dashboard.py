@@ -11,7 +11,7 @@ DASHBOARD = "/admin/dashboard/"
 
 def test_with_no_activity_every_section_says_so_and_draws_nothing(admin, signed_in):
     page = signed_in(admin).get(DASHBOARD).text
-    assert page.count('class="empty"') == 7
+    assert page.count('class="empty"') == 8
     assert "data-chart" not in page
 
 
