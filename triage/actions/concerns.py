@@ -1,6 +1,9 @@
 """Opens cases and ranks them. Nothing here lowers a case that a score or a person has raised."""
 
+from collections import defaultdict
+from collections.abc import Collection, Sequence
 from datetime import datetime, timedelta
+from typing import Any, NamedTuple
 
 from django.db import transaction
 from django.db.models import Min, QuerySet
@@ -10,6 +13,7 @@ from triage import ordering
 from triage.actions import alerts, audit, escalation
 from triage.actions.locks import lock_members
 from triage.models import (
+    AuditEntry,
     Case,
     Cause,
     Concern,
@@ -27,36 +31,80 @@ from triage.models.cases import BANDS
 from triage.selectors.cases import open_escalation
 
 WAIT_FOR_MODEL = timedelta(minutes=1)
+_RANKED = [
+    "version",
+    "passed_by",
+    "topics",
+    "stressors",
+    "why",
+    "band",
+    "level",
+    "deadline",
+    "waiting_since",
+    "lead",
+]
 
 
-def add_concern(
-    member: Member,
-    why: Why,
-    *,
-    since: datetime,
-    level: str = "",
-    revision: Revision | None = None,
-    score: Score | None = None,
-    sureness: float = 0,
-) -> Case:
-    """Adds to the member's open case, or opens one. The caller holds the member's lock."""
-    case = _open_case(member, why, since)
-    deadline = ordering.deadline(Site.get(), why, since, sureness)
-    concern = Concern.objects.create(
-        case=case, why=why, level=level, revision=revision, score=score, since=since, deadline=deadline
+class News(NamedTuple):
+    """A reason for a person to look at a member."""
+
+    member: Member
+    why: Why
+    since: datetime
+    level: str = ""
+    revision: Revision | None = None
+    score: Score | None = None
+    sureness: float = 0
+
+
+def add_concern(member: Member, why: Why, *, since: datetime, **details: Any) -> Case:
+    """Adds to the member's open case, or opens one. The details are those of `News`."""
+    return add_concerns([News(member, why, since, **details)])[member.pk]
+
+
+def add_concerns(news: Sequence[News]) -> dict[int, Case]:
+    """Returns each member's case. The caller holds their locks.
+
+    Cases that only wait in the queue, as most do, cost a fixed number of queries between them.
+    """
+    if not news:
+        return {}
+    site, cases = Site.get(), _open_cases(news)
+    added = Concern.objects.bulk_create(
+        Concern(
+            case=cases[each.member.pk],
+            why=each.why,
+            level=each.level,
+            revision=each.revision,
+            score=each.score,
+            since=each.since,
+            deadline=ordering.deadline(site, each.why, each.since, each.sureness),
+        )
+        for each in news
     )
-    if score:
-        tag(case, score.topics, score.stressor_categories)
-    bring_forward(case, concern)
-    return case
+    waiting = {case for case in cases.values() if case.state == State.QUEUED and not case.claimant}
+    for concern in added:
+        if score := concern.score:
+            tag(concern.case, score.topics, score.stressor_categories)
+        (_note if concern.case in waiting else bring_forward)(concern.case, concern)
+    _place(waiting)
+    # Every row is there already, so this is an update, and many times quicker than bulk_update.
+    Case.objects.bulk_create(waiting, update_conflicts=True, unique_fields=["id"], update_fields=_RANKED)
+    return cases
 
 
-def _open_case(member: Member, why: Why, since: datetime) -> Case:
-    case = Case.objects.open().filter(member=member).first()
-    if case is None:
-        case = Case.objects.create(member=member, forum_id=member.forum_id, opened_at=since)
-        audit.record(Event.CASE_OPENED, case=case, why=why)
-    return case
+def _open_cases(news: Sequence[News]) -> dict[int, Case]:
+    first = {each.member.pk: each for each in reversed(news)}
+    cases = {case.member_id: case for case in Case.objects.open().filter(member__in=first)}
+    opened = Case.objects.bulk_create(
+        Case(member=each.member, forum_id=each.member.forum_id, opened_at=each.since)
+        for each in news
+        if each is first[each.member.pk] and each.member.pk not in cases
+    )
+    AuditEntry.objects.bulk_create(
+        audit.entry(Event.CASE_OPENED, case=case, why=first[case.member_id].why) for case in opened
+    )
+    return cases | {case.member_id: case for case in opened}
 
 
 def tag(case: Case, topics: list[str], stressors: list[str]) -> None:
@@ -66,9 +114,7 @@ def tag(case: Case, topics: list[str], stressors: list[str]) -> None:
 def bring_forward(case: Case, concern: Concern) -> None:
     """Ranks the case again, ends its watch, and tells whoever holds it of an urgent concern."""
     band, escalated = BANDS[Why(concern.why)], open_escalation(case)
-    case.version += 1
-    if band < case.band or (band <= 2 and concern.revision_id) or case.why == Why.SAMPLED:
-        case.passed_by = []
+    _note(case, concern)
 
     holder = case.claimant
     # A clinician's follow-up keeps its date unless the news is urgent.
@@ -90,6 +136,14 @@ def bring_forward(case: Case, concern: Concern) -> None:
         alerts.raise_alert(Cause.YOUR_CASE, case=case, first_to=holder)
 
 
+def _note(case: Case, concern: Concern) -> None:
+    """There is something new to see, and if it is pressing, even for those who passed the case."""
+    band = BANDS[Why(concern.why)]
+    case.version += 1
+    if band < case.band or (band <= 2 and concern.revision_id) or case.why == Why.SAMPLED:
+        case.passed_by = []
+
+
 def _end_watch(case: Case, concern: Concern, *, escalated: bool) -> None:
     case.state, case.watch_until = State.ESCALATED if escalated else State.QUEUED, None
     audit.record(Event.WATCH_ENDED, case=case, why=Why(concern.why))
@@ -101,14 +155,21 @@ def _end_watch(case: Case, concern: Concern, *, escalated: bool) -> None:
 
 def rank(case: Case) -> None:
     """Sets the case's place in the queue from its unsettled concerns, and saves it."""
-    unsettled = case.concerns.filter(settled_by=None)
-    kinds = unsettled.values_list("why", "level").annotate(Min("since"), Min("deadline"))
-    clocks = [ordering.Clock(*kind) for kind in kinds]
-    # A blind review lends its wait to no other reason.
-    ordering.place(case, [clock for clock in clocks if clock.why != Why.SAMPLED] or clocks)
-    leading = unsettled.filter(why=case.why).exclude(revision=None).order_by("since", "pk")
-    case.lead_id = leading.values_list("revision", flat=True).first() or case.lead_id
+    _place([case])
     case.save()
+
+
+def _place(cases: Collection[Case]) -> None:
+    unsettled = Concern.objects.filter(case__in=[case.pk for case in cases], settled_by=None)
+    clocks = defaultdict(list)
+    for pk, *kind in unsettled.values_list("case", "why", "level").annotate(Min("since"), Min("deadline")):
+        clocks[pk].append(ordering.Clock(*kind))
+    earliest = unsettled.exclude(revision=None).order_by("case", "why", "since", "pk").distinct("case", "why")
+    leads = {(pk, why): revision for pk, why, revision in earliest.values_list("case", "why", "revision")}
+    for case in cases:
+        # A blind review lends its wait to no other reason.
+        ordering.place(case, [c for c in clocks[case.pk] if c.why != Why.SAMPLED] or clocks[case.pk])
+        case.lead_id = leads.get((case.pk, case.why), case.lead_id)
 
 
 def _waiting() -> QuerySet[Revision]:
@@ -135,7 +196,7 @@ def surface_waiting_posts_of(member: Member) -> None:
     waiting = dict(_waiting().filter(post__member=member).order_by("pk").values_list("pk", "received_at"))
     if waiting:
         site, why = Site.get(), Why.NOT_SCORED
-        case = _open_case(member, why, min(waiting.values()))
+        case = _open_cases([News(member, why, min(waiting.values()))])[member.pk]
         Revision.objects.filter(pk__in=waiting).update(surfaced=True)
         added = Concern.objects.bulk_create(
             Concern(

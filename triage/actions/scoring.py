@@ -2,7 +2,6 @@
 
 import logging
 from collections.abc import Sequence
-from dataclasses import dataclass
 from datetime import timedelta
 
 from django.db import transaction
@@ -11,10 +10,12 @@ from django.db.models.functions import Length
 from django.utils import timezone
 
 from classifiers import contract
-from triage.actions import audit, concerns, erasure
+from triage import ordering
+from triage.actions import blind_reviews, concerns, drift, erasure, stand_ins
+from triage.actions.concerns import News
 from triage.actions.locks import lock_members_by_id
-from triage.models import Concern, Event, Level, Member, Reading, Revision, Score, State, Why
-from triage.text import quotes
+from triage.models import Concern, Level, Member, Reading, Revision, Score, Why
+from triage.ordering import Findings
 
 log = logging.getLogger(__name__)
 
@@ -26,15 +27,6 @@ BATCH_CHARACTERS = {True: 100_000, False: 30_000}
 CANARY = contract.Post("canary", "Good morning, everyone.")
 REVIEW_WITHIN = timedelta(days=90)
 SHOW_TOPIC_FROM = 0.35
-RELEVANCE = {Level.LOW: 0.6, Level.MODERATE: 0.85, Level.SEVERE: 1.0}
-
-
-@dataclass(frozen=True)
-class Findings:
-    """What the model made of a revision. `own` is None once it has failed too often."""
-
-    own: contract.Result | None = None
-    quoted: contract.Result | None = None
 
 
 def score_next_batch(scorer: contract.Scorer) -> int:
@@ -92,16 +84,8 @@ def _batch(candidates: list[tuple[int, int, int]], room: int) -> list[int]:
 
 
 def read(batch: Sequence[Revision], scorer: contract.Scorer) -> dict[int, Findings]:
-    """Scores each writer's own words, and what they quote apart from them."""
-    posts = []
-    for revision in batch:
-        if revision.attempts <= MAX_ATTEMPTS:
-            own, quoted = quotes.split(revision.text)
-            posts.append(contract.Post(f"own {revision.pk}", own, revision.title))
-            if quoted:
-                posts.append(contract.Post(f"quoted {revision.pk}", quoted))
-    results = {result.id: result for result in scorer.score(posts)} if posts else {}
-    return {r.pk: Findings(results.get(f"own {r.pk}"), results.get(f"quoted {r.pk}")) for r in batch}
+    wordings = {r.pk: (r.title, r.text) for r in batch if r.attempts <= MAX_ATTEMPTS}
+    return {revision.pk: Findings() for revision in batch} | ordering.findings_of(wordings, scorer)
 
 
 @transaction.atomic
@@ -122,24 +106,30 @@ def store(batch: Sequence[Revision], findings: dict[int, Findings]) -> None:
             revision.reading = Reading(own.reason) if own and own.reason else Reading.FAILED
         else:
             revision.reading = Reading.SCORED
-            scores[revision.pk] = _score(revision, own, findings[revision.pk].quoted)
+            scores[revision.pk] = score_of(revision, own, findings[revision.pk].quoted)
     Score.objects.bulk_create(scores.values())
     for reading in {revision.reading for revision in revisions}:
         done = [revision.pk for revision in revisions if revision.reading == reading]
         Revision.objects.filter(pk__in=done).update(reading=reading, leased_until=None)
 
-    for revision in revisions:
-        member, score = members[revision.post.member_id], scores.get(revision.pk)
-        if revision.live:
-            _queue_live(member, revision, score, findings[revision.pk])
-        elif score and score.level == Level.SEVERE:
-            _queue_review(member, revision, score)
+    blind_reviews.sample(scores.values())
+    drift.count_unsupported(revisions)
+
+    live = [
+        _news_of_live_post(members[r.post.member_id], r, scores.get(r.pk), findings[r.pk])
+        for r in revisions
+        if r.live
+    ]
+    severe_history = [s for s in scores.values() if s.level == Level.SEVERE and not s.revision.live]
+    reviews = [news for score in severe_history if (news := _review(members[score.member_id], score))]
+    concerns.add_concerns(stand_ins.replace(live) + reviews)
     for member_id in {revision.post.member_id for revision in revisions if revision.post.deleted_at}:
         erasure.erase_deleted_posts(members[member_id])
 
 
-def _score(revision: Revision, own: contract.Result, quoted: contract.Result | None) -> Score:
-    evidence = own.evidence + (quoted.evidence if quoted and _alarming(quoted) else ())
+def score_of(revision: Revision, own: contract.Result, quoted: contract.Result | None) -> Score:
+    findings = Findings(own, quoted)
+    evidence = own.evidence + (quoted.evidence if quoted and findings.quote_is_alarming else ())
     likely = sorted(own.topics, key=own.topics.__getitem__, reverse=True)
     return Score(
         revision=revision,
@@ -148,77 +138,28 @@ def _score(revision: Revision, own: contract.Result, quoted: contract.Result | N
         language=own.language or "",
         level=str(own.level),
         probabilities=own.probabilities,
-        relevance=sum(weight * own.probabilities[level] for level, weight in RELEVANCE.items()),
+        relevance=own.relevance,
         about=str(own.about),
         other_at_risk=own.other_at_risk or 0,
         distress=own.distress or 0,
         evidence=[span.as_json() for span in evidence],
         stressors=[span.as_json() for span in own.stressors],
         topics=[topic for topic in likely if own.topics[topic] >= SHOW_TOPIC_FROM],
+        queued=revision.live and ordering.why_it_matters(findings) is not None,
     )
 
 
-def _alarming(quoted: contract.Result) -> bool:
-    return bool(quoted.level and quoted.level.urgent) or (quoted.other_at_risk or 0) >= contract.OTHER_AT_RISK
+def _news_of_live_post(member: Member, revision: Revision, score: Score | None, findings: Findings) -> News:
+    why, sureness = ordering.why_it_matters(findings) or (Why.CLEAR, 0)
+    return News(member, why, revision.received_at, score.level if score else "", revision, score, sureness)
 
 
-def why_it_matters(findings: Findings) -> tuple[Why, float] | None:
-    """The reason for a person to read a live post, and how sure of it the model is, from 0 to 1."""
-    own, quoted = findings.own, findings.quoted
-    if own and own.level and own.level.urgent:
-        probability = own.probabilities[Level.SEVERE] if own.level == Level.SEVERE else own.urgency or 0
-        return Why(own.level), min(max(2 * probability - 1, 0), 1)
-    if own is None or own.reason:
-        return Why.NOT_SCORED, 0
-    if (own.other_at_risk or 0) >= contract.OTHER_AT_RISK or (quoted and _alarming(quoted)):
-        return Why.OTHER_AT_RISK, 0
-    if quoted and quoted.reason not in (None, contract.Reason.NO_WORDS):
-        return Why.NOT_SCORED, 0
-    if own.level == Level.LOW:
-        return Why.LOW, 0
-    return (Why.DISTRESS, 0) if (own.distress or 0) >= contract.DISTRESSED else None
-
-
-def _queue_live(member: Member, revision: Revision, score: Score | None, findings: Findings) -> None:
-    why, sureness = why_it_matters(findings) or (None, 0)
-    # A post that waited has a concern that only stands in for its score.
-    stand_in = revision.concerns.select_related("case").first() if revision.surfaced else None
-    if stand_in and (
-        why == Why.NOT_SCORED or (stand_in.settled_by_id and why not in (Why.SEVERE, Why.MODERATE))
-    ):
-        return
-    if stand_in and not stand_in.settled_by_id:
-        stand_in.delete()
-        case = stand_in.case
-        if (
-            why is None
-            and case.state == State.QUEUED
-            and not case.first_read_at
-            and not case.concerns.exists()
-        ):
-            audit.record(Event.CASE_SCORED_CLEAR, case=case)
-            case.delete()
-            erasure.erase_deleted_posts(member)
-            return
-        why = why or Why.CLEAR
-    if why:
-        level = score.level if score else ""
-        concerns.add_concern(
-            member,
-            why,
-            since=revision.received_at,
-            level=level,
-            revision=revision,
-            score=score,
-            sureness=sureness,
-        )
-
-
-def _queue_review(member: Member, revision: Revision, score: Score) -> None:
+def _review(member: Member, score: Score) -> News | None:
     """History opens one review case. Once that is decided, only a more recent post opens another."""
-    now, written = timezone.now(), revision.post.created_at
+    now, revision, written = timezone.now(), score.revision, score.revision.post.created_at
+    if now - max(written, revision.edited_at or written) > REVIEW_WITHIN:
+        return None
     reviewed = Concern.objects.filter(
         case__member=member, why=Why.REVIEW, settled_by__isnull=False, revision__post__created_at__gte=written
     )
-    if now - max(written, revision.edited_at or written) <= REVIEW_WITHIN and not reviewed.exists():
-        concerns.add_concern(member, Why.REVIEW, since=now, level=score.level, revision=revision, score=score)
+    return None if reviewed.exists() else News(member, Why.REVIEW, now, score.level, revision, score)
