@@ -74,6 +74,10 @@ def accepted_cuts() -> list[AuditEntry]:
     return list(AuditEntry.objects.filter(event=Event.CUT_ACCEPTED).order_by("at"))
 
 
+def restores() -> list[AuditEntry]:
+    return list(AuditEntry.objects.filter(event=Event.BACKUP_RESTORED).order_by("at"))
+
+
 @dataclass(frozen=True)
 class Verdict:
     head: Head

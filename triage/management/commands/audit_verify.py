@@ -20,5 +20,10 @@ class Command(LanternCommand):
         self.stdout.write(
             f"Intact: {verdict.head.position} sealed rows, and {verdict.unsealed} not yet sealed."
         )
+        for row in chain.restores():
+            self.stdout.write(
+                f"Row {row.pk}: the backup of {row.details['made']} was restored on {row.at:%Y-%m-%d at %H:%M} "
+                "UTC. Any rows in between are lost."
+            )
         for cut in chain.accepted_cuts():
             self.stdout.write(f"Row {cut.pk}: a lost end was accepted on {cut.at:%Y-%m-%d at %H:%M} UTC.")

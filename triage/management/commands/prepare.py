@@ -4,7 +4,7 @@ from typing import Any
 from django.conf import settings
 from django.core.management import call_command
 
-from triage.actions import consent, invitations, site
+from triage.actions import consent, installation, invitations, site
 from triage.demo import accounts
 from triage.errors import Refused
 from triage.management.base import LanternCommand
@@ -15,12 +15,16 @@ class Command(LanternCommand):
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("--demo", action="store_true")
+        parser.add_argument(
+            "--new-keys", action="store_true", help="The database's keys are lost: go on with this machine's."
+        )
 
-    def handle(self, demo: bool, **options: Any) -> None:
+    def handle(self, demo: bool, new_keys: bool, **options: Any) -> None:
         if demo != settings.DEMO:
             raise Refused("Start or leave the demo with `scripts/run [--demo]`.")
         call_command("migrate", verbosity=0)
         site.fix_mode(demo=demo)
+        installation.record(new_keys=new_keys)
         if erased := consent.replay_ledger():
             self.stdout.write(f"Erased {erased} members again whom a restored backup had brought back.")
         if demo:
