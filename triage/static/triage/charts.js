@@ -1,9 +1,10 @@
-// Draws the dashboard's charts. A series has a pattern, a dash or a strip of its own, and never only a colour.
+// Draws the admins' charts. A series has a pattern, a dash or a strip of its own, and never only a colour.
 (() => {
   const DASHES = ["solid", "dash", "dot"];
   const MARKERS = ["circle", "square", "diamond"];
   const PATTERNS = ["/", "", "."];
   const STRIPS = 5;
+  const SHORTEST = 0.01;
   const CONFIG = { displayModeBar: false, responsive: true, showTips: false };
 
   // A custom property holds light-dark() unresolved, so the browser is asked what it comes to.
@@ -11,6 +12,19 @@
     element.style.color = `var(--${name})`;
     return getComputedStyle(element).color;
   }
+
+  function looks(paint) {
+    return {
+      dragmode: false,
+      font: { family: getComputedStyle(document.body).fontFamily, size: 13, color: paint("text") },
+      hoverlabel: { bgcolor: paint("surface"), bordercolor: paint("edge"), font: { color: paint("text") } },
+      paper_bgcolor: "rgba(0,0,0,0)",
+      plot_bgcolor: "rgba(0,0,0,0)",
+    };
+  }
+
+  // For timeline.js.
+  window.charts = { CONFIG, colour, looks };
 
   function traces(chart, paint) {
     const series = Object.entries(chart.series).slice(0, STRIPS);
@@ -35,6 +49,12 @@
       const pattern = { shape: PATTERNS[index], fillmode: "overlay", fgcolor: paint("page"), fgopacity: 0.8, size: 7, solidity: 0.25 };
       const bar = { ...shared, type: "bar", marker: { color, pattern } };
       if (chart.kind === "columns") return { ...bar, x: places, y: values };
+      if (chart.kind === "groups") {
+        // A bar of no length would vanish from a log scale, and its figure with it.
+        const y = values.map((value) => Math.max(value, SHORTEST));
+        const text = values.map((value) => value.toLocaleString("en", { maximumSignificantDigits: 2 }));
+        return { ...bar, x: places, y, text, textposition: "outside", cliponaxis: false };
+      }
       return { ...bar, orientation: "h", y: places, x: values.map((value, place) => value / totals[place]) };
     });
   }
@@ -62,17 +82,14 @@
     const axes = chart.kind === "bars"
       ? { yaxis: { ...labels, autorange: "reversed" }, xaxis: { ...axis, range: [0, 1], tickformat: ".0%" } }
       : { xaxis: labels, yaxis: { ...axis, rangemode: "tozero", tickformat: ",d", title: { text: chart.unit }, ...(few && { dtick: 1 }) } };
+    if (chart.kind === "groups") axes.yaxis = { ...axis, type: "log", dtick: 1, tickformat: ",~g", title: { text: `${chart.unit}, on a log scale` } };
     return {
-      barmode: "stack",
+      barmode: chart.kind === "groups" ? "group" : "stack",
       bargap: 0.3,
-      dragmode: false,
+      ...looks(paint),
       showlegend: true,
       legend: { orientation: "h", traceorder: "normal", x: 0, y: 1.02, yanchor: "bottom" },
       margin: { t: 10, r: 20, b: 10, l: 10 },
-      font: { family: getComputedStyle(document.body).fontFamily, size: 13, color: paint("text") },
-      hoverlabel: { bgcolor: paint("surface"), bordercolor: paint("edge"), font: { color: paint("text") } },
-      paper_bgcolor: "rgba(0,0,0,0)",
-      plot_bgcolor: "rgba(0,0,0,0)",
       ...(chart.kind === "strips" ? strips(drawn, labels, axis) : axes),
     };
   }
