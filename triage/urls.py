@@ -42,4 +42,5 @@ urlpatterns = [
     path("", include("triage.views.oversight.urls")),
     path("", include("triage.views.forums.urls")),
     path("", include("triage.views.imports.urls")),
+    path("", include("triage.views.registry.urls")),
 ]

@@ -12,7 +12,7 @@ from ninja.errors import HttpError, ValidationError
 from ninja.security import HttpBearer
 from ninja.throttling import AuthRateThrottle
 
-from triage.actions import consent, intake
+from triage.actions import consent, intake, training_consent
 from triage.actions.intake import Receipt
 from triage.api import schemas
 from triage.incoming import LONGEST_ID, PRINTABLE
@@ -82,23 +82,31 @@ def delete_post(request: ForumRequest, post_id: PathId) -> Status[None]:
     return Status(204, None)
 
 
-@api.put("/members/{path:member_id}/consent", response={200: schemas.ConsentOut, **PROBLEMS})
+@api.put(
+    "/members/{path:member_id}/consent", response={200: schemas.ConsentOut, **PROBLEMS}, exclude_none=True
+)
 def set_consent(request: ForumRequest, member_id: PathId, body: schemas.ConsentIn) -> dict[str, Any]:
     """Records a grant or a withdrawal. A withdrawal erases the member."""
+    if body.granted is None and body.training is None:
+        raise HttpError(422, "granted: Field required")
+    reply: dict[str, Any] = {}
+    if body.granted is not None:
+        reply["outcome"] = _change_consent(request.auth, member_id, body)
+    if body.training is not None:
+        reply["training"] = training_consent.choose(
+            forum=request.auth, member_id=member_id, allowed=body.training, via=Via.FORUM, at=body.at
+        )
+    return reply
+
+
+def _change_consent(forum: Forum, member_id: str, body: schemas.ConsentIn) -> consent.Consent:
     if not body.granted:
-        return {
-            "outcome": consent.withdraw(forum=request.auth, member_id=member_id, via=Via.FORUM, at=body.at)
-        }
+        return consent.withdraw(forum=forum, member_id=member_id, via=Via.FORUM, at=body.at)
     if not body.policy_version:
         raise HttpError(422, "policy_version: a grant must name the version of the policy that was agreed to")
-    outcome = consent.grant(
-        forum=request.auth,
-        member_id=member_id,
-        policy_version=body.policy_version,
-        at=body.at,
-        name=body.name or "",
+    return consent.grant(
+        forum=forum, member_id=member_id, policy_version=body.policy_version, at=body.at, name=body.name or ""
     )
-    return {"outcome": outcome}
 
 
 @api.post("/member-links/{path:member_id}", response={200: schemas.LinkOut, **PROBLEMS})

@@ -109,7 +109,10 @@ class PostsOut(BaseModel):
 
 
 class ConsentIn(BaseModel):
-    granted: StrictBool
+    granted: StrictBool | None = Field(None, description="Needed, unless `training` is sent alone.")
+    training: StrictBool | None = Field(
+        None, description="Whether models may learn from their posts. Left out, it stays as it is."
+    )
     policy_version: Annotated[Id, Field(max_length=100)] | None = Field(
         None, description="Needed for a grant."
     )
@@ -120,7 +123,8 @@ class ConsentIn(BaseModel):
 
 
 class ConsentOut(BaseModel):
-    outcome: Consent
+    outcome: Consent | None = None
+    training: Consent | Literal["no_consent"] | None = None
 
 
 class LinkOut(BaseModel):

@@ -2,13 +2,9 @@
 
 from itertools import chain, starmap
 
-from django.contrib import messages
-from django.core.files.uploadhandler import TemporaryFileUploadHandler
 from django.core.paginator import Paginator
 from django.http import HttpResponse, StreamingHttpResponse
-from django.http.response import HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
-from django.views.decorators.csrf import csrf_exempt, csrf_protect
 from django.views.decorators.http import require_GET, require_http_methods, require_POST
 from django_htmx.http import HttpResponseClientRefresh
 
@@ -19,25 +15,16 @@ from triage.selectors import imports
 from triage.text import import_reports as reports
 from triage.views.access import StaffRequest, for_admins, showing_refusal
 from triage.views.imports.forms import LIMIT, AnswerForm, UploadForm
+from triage.views.large_files import taking_files
 
 PER_PAGE = 20
+TOO_LARGE = f"The file is over {LIMIT}. Pack it, or use the import_posts command."
 
 
-@csrf_exempt
 @for_admins
 @require_http_methods(["GET", "POST"])
-def index(request: StaffRequest) -> HttpResponseBase:
-    """The token is checked one step later, since that reads the whole body to disk."""
-    length = request.headers.get("Content-Length", "")
-    if length.isdecimal() and int(length) > uploads.LARGEST_UPLOAD:
-        messages.error(request, f"The file is over {LIMIT}. Pack it, or use the import_posts command.")
-        return redirect("admin_imports")
-    request.upload_handlers = [*request.upload_handlers, TemporaryFileUploadHandler(request)]
-    return _index(request)
-
-
-@csrf_protect
-def _index(request: StaffRequest) -> HttpResponse:
+@taking_files(uploads.LARGEST_UPLOAD, TOO_LARGE, "admin_imports")
+def index(request: StaffRequest) -> HttpResponse:
     posted = request.method == "POST"
     form = UploadForm(request.POST if posted else None, request.FILES if posted else None, request.user)
     if form.is_valid():

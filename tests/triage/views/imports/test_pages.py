@@ -70,9 +70,9 @@ def test_an_admin_of_another_forum_can_neither_upload_nor_see_nor_stop(client, s
     assert "Nothing was stored" in client.get(url).text
 
 
-def test_an_upload_over_the_limit_is_refused(client, forum, monkeypatch):
-    monkeypatch.setattr(uploads, "LARGEST_UPLOAD", 100)
-    assert "The file is over" in client.get(upload(client, forum)["Location"]).text
+def test_an_upload_over_the_limit_is_refused(client, forum):
+    reply = client.post("/admin/imports/", CONTENT_LENGTH=str(uploads.LARGEST_UPLOAD + 1))
+    assert "The file is over" in client.get(reply["Location"]).text
     assert not Import.objects.exists()
 
 
