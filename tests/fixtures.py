@@ -12,7 +12,7 @@ from django.utils import timezone
 
 from lantern import postgres
 from tests.factories import make_user
-from triage.actions import forums
+from triage.actions import blind_reviews, forums
 from triage.models import Role
 
 
@@ -40,6 +40,12 @@ def empty_ledger():
 @pytest.fixture(autouse=True)
 def no_second_factor(settings):
     settings.REQUIRE_TOTP = False
+
+
+@pytest.fixture(autouse=True)
+def no_luck(monkeypatch):
+    """Nothing is picked or drawn for blind review, unless a test sets its share to 100%."""
+    monkeypatch.setattr(blind_reviews.luck, "random", lambda: 0.999)
 
 
 @pytest.fixture

@@ -2,7 +2,7 @@ from django.urls import include, path
 
 from triage.api import images
 from triage.api.routes import api
-from triage.views import cases, clinic, member_page, pages, queue, shifts, staffing, status
+from triage.views import cases, clinic, corrections, member_page, pages, queue, shifts, staffing, status
 from triage.views.admin import overview, paging
 
 api.add_router("", images.router)
@@ -25,6 +25,7 @@ urlpatterns = [
     path("cases/<int:case_id>/pulse/", cases.pulse, name="case_pulse"),
     path("cases/<int:case_id>/claim/", cases.claim, name="case_claim"),
     path("cases/<int:case_id>/notes/", cases.note, name="case_note"),
+    path("cases/<int:case_id>/stressors/<int:revision_id>/", corrections.stressors, name="case_stressors"),
     path("cases/decisions/<int:decision_id>/reopen/", cases.reopen, name="reopen"),
     path("clinic/", clinic.cases, name="clinic"),
     path("clinic/<int:case_id>/", clinic.case, name="clinic_case"),

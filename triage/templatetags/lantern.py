@@ -6,6 +6,7 @@ from django.utils import timezone
 from django.utils.html import escape, format_html
 from django.utils.safestring import SafeString, mark_safe
 
+from triage.finders import plotly_map_style_ids
 from triage.models import Case, Level, Why
 from triage.text.highlights import Piece
 from triage.text.labels import stressor_label, topic_label
@@ -13,11 +14,14 @@ from triage.text.labels import stressor_label, topic_label
 register = template.Library()
 register.filter(stressor_label)
 register.filter(topic_label)
+register.simple_tag(plotly_map_style_ids, name="plotly_style_ids")
 
 _LEVELS = dict(Level.choices)
 _REASON_CHIPS: dict[str, tuple[str, str]] = {
     Why.OTHER_AT_RISK: ("warn", "Someone else"),
-    Why.DISTRESS: ("", "Distress"),
+    # Alike, or the chip would give a blind review away.
+    Why.DISTRESS: ("", "Routine"),
+    Why.SAMPLED: ("", "Routine"),
 }
 _DECISION_KEYS = {"responded": "r", "watch": "w", "escalate": "e", "no_action": "a", "pass": "p"}
 
@@ -56,7 +60,7 @@ def level_chip(level: str) -> SafeString:
 
 @register.simple_tag
 def case_chip(case: Case) -> SafeString:
-    """No case is queued for showing no sign of risk, so at that level the chip says why it is."""
+    """At the level of no risk, the chip says what kind of case it is."""
     if case.level == Level.NONE and case.why in _REASON_CHIPS:
         return format_html('<span class="chip {}">{}</span>', *_REASON_CHIPS[case.why])
     return level_chip(case.level)

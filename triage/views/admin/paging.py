@@ -107,12 +107,16 @@ class SettingsForm(SiteForm):
             "action_minutes",
             "dead_man_url",
             "retention_days",
+            "review_percent",
+            "review_turn_percent",
             "checklist",
         ]
         widgets = {"checklist": forms.Textarea({"rows": 5})}
         help_texts = {
             **dict.fromkeys(fields[:5], "Minutes."),
             "retention_days": "Days from a post's arrival. Members with an open case are skipped.",
+            "review_percent": "Per cent of the live posts that open no case. 0 switches it off.",
+            "review_turn_percent": "Per cent, and only while no urgent case is in the queue.",
             "checklist": "One item a line. Clinicians tick these when they record an assessment.",
         }
 
