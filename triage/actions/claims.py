@@ -6,7 +6,7 @@ from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from triage.actions import audit, concerns, escalation
+from triage.actions import audit, blind_reviews, concerns, escalation
 from triage.actions.locks import lock_case
 from triage.errors import AlreadyClaimed, Refused
 from triage.models import Case, Cause, Escalation, Event, State, User
@@ -36,15 +36,16 @@ def claim_case(*, case: Case, user: User) -> None:
 
 
 def claim_next(*, user: User, filters: Filters) -> Case | None:
-    """Claims the top free case that the user has not passed."""
+    """Claims the top free case that the user has not passed, or now and then a blind review."""
     concerns.surface_waiting_posts(limit=200)
     now = timezone.now()
     free = queue(user, filters).exclude(claim_expires_at__gt=now).exclude(passed_by__contains=[user.pk])
-    while case := free.first():
+    case = blind_reviews.take_turn(user=user, filters=filters, free=free)
+    while case := case or free.first():
         try:
             claim_case(case=case, user=user)
         except Refused:
-            free = free.exclude(pk=case.pk)
+            case, free = None, free.exclude(pk=case.pk)
         else:
             return case
     return None

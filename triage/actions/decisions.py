@@ -5,7 +5,7 @@ from datetime import datetime, timedelta
 from django.db import transaction
 from django.utils import timezone
 
-from triage.actions import alerts, audit, concerns, erasure, escalation
+from triage.actions import alerts, audit, concerns, erasure, escalation, verdicts
 from triage.actions.claims import take_claim
 from triage.actions.locks import lock_case
 from triage.errors import CaseChanged, Refused
@@ -25,6 +25,7 @@ def decide(
     screen: Screen,
     note: str = "",
     corrected_level: str = "",
+    corrected_revision: int | None = None,
     watch_until: datetime | None = None,
 ) -> Decision:
     """Raises CaseChanged if the decision would take the case out of sight with something in it unseen."""
@@ -36,9 +37,20 @@ def decide(
         raise Refused("Tell the clinician why you are escalating.")
     if outcome == Outcome.NO_ACTION and Level.SEVERE in (case.level, corrected_level) and not note:
         raise Refused("Closing a severe case with no action takes a reason.")
+    if corrected_revision not in (None, *screen.revisions):
+        raise Refused("Choose one of the posts on this page.")
 
     case.claimed_by = case.claim_expires_at = None
-    decision = record_decision(case, user, outcome, screen, note=note, corrected_level=corrected_level)
+    with verdicts.recounting(case):
+        decision = record_decision(
+            case,
+            user,
+            outcome,
+            screen,
+            note=note,
+            corrected_level=corrected_level,
+            corrected_revision=corrected_revision if corrected_level else None,
+        )
     alerts.end_alerts(case.alerts.filter(cause=Cause.YOUR_CASE))
     match outcome:
         case Outcome.NO_ACTION | Outcome.RESPONDED:
@@ -66,7 +78,14 @@ def require_seen(case: Case, screen: Screen) -> None:
 
 
 def record_decision(
-    case: Case, user: User, outcome: Outcome, screen: Screen, *, note: str = "", corrected_level: str = ""
+    case: Case,
+    user: User,
+    outcome: Outcome,
+    screen: Screen,
+    *,
+    note: str = "",
+    corrected_level: str = "",
+    corrected_revision: int | None = None,
 ) -> Decision:
     decision = Decision.objects.create(
         case=case,
@@ -74,6 +93,7 @@ def record_decision(
         outcome=outcome,
         level=screen.level,
         corrected_level=corrected_level,
+        corrected_revision=corrected_revision,
         note=note,
         shown_revisions=screen.revisions,
         shown_scores=screen.scores,
@@ -86,6 +106,7 @@ def record_decision(
         outcome=outcome,
         level=Level(screen.level) if screen.level else None,
         corrected_level=Level(corrected_level) if corrected_level else None,
+        revision=corrected_revision,
     )
     return decision
 
@@ -131,13 +152,14 @@ def reopen(*, decision: Decision, user: User) -> Case:
     decision.case = case
     if not can_be_reopened(decision, user):
         raise Refused("This decision can no longer be reopened.")
-    decision.reopened_at = timezone.now()
-    decision.save(update_fields=["reopened_at"])
     audit.record(Event.CASE_REOPENED, actor=user, case=case, decision=decision.pk)
 
     returning = list(decision.settled.all())
     newer = Case.objects.open().filter(member=case.member).exclude(pk=case.pk).first()
-    decision.settled.update(settled_by=None, case=newer or case)
+    with verdicts.recounting(case, newer or case):
+        decision.reopened_at = timezone.now()
+        decision.save(update_fields=["reopened_at"])
+        decision.settled.update(settled_by=None, case=newer or case)
     if newer:
         concerns.tag(newer, case.topics, case.stressors)
         concerns.bring_forward(newer, min(returning, key=lambda concern: BANDS[Why(concern.why)]))

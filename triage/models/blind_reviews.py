@@ -53,11 +53,18 @@ class VerdictCount(models.Model):
         indexes = [models.Index(fields=["day"], condition=Q(merged=False), name="verdicts_to_merge")]
 
 
+class Drifting(models.TextChoices):
+    URGENT = "urgent", "Posts that the model calls moderate or severe"
+    FLAGGED = "flagged", "Posts in which the model sees any sign of risk"
+    QUEUED = "queued", "Posts that the model sends to the queue"
+    UNSUPPORTED = "unsupported", "Posts in languages that the model cannot read"
+
+
 class DriftWarning(models.Model):
     """A kind of post has become much more or much less common in a forum."""
 
     forum = models.ForeignKey(Forum, models.CASCADE, related_name="+")
-    measure = models.CharField(max_length=30)
+    measure = models.CharField(max_length=30, help_text="One of Drifting, or the code of a language.")
     days = models.PositiveSmallIntegerField(help_text="How many days `after` covers.")
     before = models.FloatField()
     after = models.FloatField()
@@ -66,3 +73,7 @@ class DriftWarning(models.Model):
 
     class Meta:
         ordering = ["-at", "pk"]
+
+    @property
+    def rose(self) -> bool:
+        return self.after > self.before

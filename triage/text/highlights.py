@@ -30,8 +30,10 @@ class Piece:
 
 def pieces(text: str, field: str, evidence: Spans = (), stressors: Spans = ()) -> list[Piece]:
     """Pieces that join to the text. Spans may overlap, and never split an emoji or an accented letter."""
-    marks = [(*_whole_characters(text, s), _EVIDENCE) for s in evidence if s["field"] == field]
-    marks += [(*_whole_characters(text, s), s["category"]) for s in stressors if s["field"] == field]
+    spans = [*((s, _EVIDENCE) for s in evidence), *((s, s["category"]) for s in stressors)]
+    marks = [
+        (*whole_characters(text, s["start"], s["end"]), mark) for s, mark in spans if s["field"] == field
+    ]
     marks += [(start, end, _QUOTE) for start, end in quoted_ranges(text) if field == "text"]
     starting, ending = defaultdict(list), defaultdict(list)
     for start, end, mark in marks:
@@ -72,8 +74,8 @@ def _categories(marks: Iterable[str]) -> tuple[str, ...]:
     return tuple(sorted(set(marks) - {_EVIDENCE, _QUOTE}))
 
 
-def _whole_characters(text: str, span: Mapping[str, Any]) -> tuple[int, int]:
-    start, end = span["start"], min(span["end"], len(text))
+def whole_characters(text: str, start: int, end: int) -> tuple[int, int]:
+    end = min(end, len(text))
     for character in _CHARACTER.finditer(text, max(start - _LOOK_BACK, 0)):
         if character.start() >= end:
             break

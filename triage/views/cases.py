@@ -33,6 +33,7 @@ def case(request: StaffRequest, case_id: int) -> HttpResponse:
             return _after(request, decision)
 
     file = reading.read_case(case=case, user=request.user, seen=form.seen)
+    form.offer_posts(file.posts)
     last = file.decisions[-1] if file.decisions else None
     context = {
         "file": file,

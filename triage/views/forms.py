@@ -14,6 +14,7 @@ from classifiers.contract import STRESSOR_CATEGORIES, TOPICS
 from triage.models import Care, Case, Forum, Level, Outcome, Role, Site, State, User
 from triage.selectors.access import forums_of, staff_of
 from triage.selectors.cases import Screen
+from triage.selectors.posts import ShownPost
 from triage.selectors.queue import NOT_SCORED, Filters
 from triage.text.labels import stressor_label, topic_label
 
@@ -108,7 +109,21 @@ class DecisionForm(ScreenForm):
     )
     watch_until = MorningField(label="Watch until", required=False)
     corrected_level = _optional_choice("Correct the level", "Leave as it is", reversed(Level.choices))
+    corrected_revision = forms.IntegerField(
+        label="Which post has that level?", required=False, widget=forms.Select
+    )
     note = note_field("Note or reason")
+
+    def offer_posts(self, posts: list[ShownPost]) -> None:
+        wordings = [
+            (
+                wording.revision.pk,
+                ("" if wording is post.current else "Earlier: ") + (wording.excerpt[:60] or "No text"),
+            )
+            for post in posts
+            for wording in post.wordings
+        ]
+        self.fields["corrected_revision"].widget.choices = [("", "The case as a whole"), *wordings]
 
 
 class ConclusionForm(ScreenForm):

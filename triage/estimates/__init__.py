@@ -1,0 +1,1 @@
+"""Statistics about the model, as pure functions of counts."""
