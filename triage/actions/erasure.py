@@ -7,6 +7,7 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from triage.actions import audit, concerns, derived, escalation, lessons
+from triage.connectors import ledger
 from triage.models import Alert, Case, Cause, Event, Member, Post, Reading, Revision, Score, State, Why
 from triage.models.corrections import Correction
 from triage.models.images import Image
@@ -25,6 +26,7 @@ def erase_or_hold(member: Member) -> None:
         return
 
     member.held_until = timezone.now() + HOLD
+    ledger.note_kept_until(member.key, member.held_until)
     member.save()
     _remove_quotes_of(member)
     derived.forget(member)
@@ -44,6 +46,7 @@ def _must_be_held(case: Case) -> bool:
 def erase_member(member: Member) -> None:
     """Everything of a member's hangs from their row, so it all goes with it."""
     _remove_quotes_of(member)
+    ledger.note_kept_until(member.key, timezone.now())
     audit.record(Event.MEMBER_ERASED, member=member)
     # The timers add pages without the member's lock, and one added now would fail the deletion.
     list(member.cases.select_for_update().only("pk"))

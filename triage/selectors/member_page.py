@@ -17,6 +17,7 @@ from triage.models.audit import READS
 from triage.models.histories import Digest, Signal
 from triage.selectors import posts
 from triage.selectors.links import linked_to
+from triage.selectors.registry import training_of
 from triage.selectors.replies import replies_to
 
 LINK_LASTS = timedelta(minutes=15)
@@ -73,6 +74,7 @@ def everything_about(member: Member) -> dict[str, Any]:
             }
             for case in cases
         ],
+        "training": training_of(member),
         "replies": replies_to(member),
         "read_by": [{"role": look["actor_role"], "at": look["last"]} for look in looks(member)],
     }
