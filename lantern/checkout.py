@@ -104,6 +104,7 @@ def set_up_tests() -> None:
     Venv().install("requirements.txt", "requirements-dev.txt", "requirements-methods.txt")
     # Up front, where a request for a password is not hidden by pytest.
     programs.newest()
+    system.redis()
     if not system.chromium():
         try:
             system.install("Chromium", CHROMIUM)

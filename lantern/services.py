@@ -21,6 +21,7 @@ POOLS = {
     "scoring": ["--pool", "solo"],
     "timers": ["--pool", "threads", "-c", "4"],
     "chores": ["--pool", "threads", "-c", "2"],
+    "histories": ["--pool", "solo"],
     "training": ["--pool", "solo"],
 }
 BACKGROUND = (*POOLS, "beat")

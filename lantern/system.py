@@ -43,3 +43,12 @@ def chromium() -> str | None:
     """The system's Chromium, which the browser tests drive."""
     places = ("chromium", "chromium-browser", "/Applications/Chromium.app/Contents/MacOS/Chromium")
     return next(filter(None, map(shutil.which, places)), None)
+
+
+def redis() -> str:
+    """The server that the drills start, which is installed first if there is none."""
+    if not shutil.which("redis-server"):
+        install("Redis", dict.fromkeys(INSTALL, "redis") | {"apt-get": "redis-server"})
+    if not (found := shutil.which("redis-server")):
+        raise LaunchError("redis-server is not on PATH.")
+    return found

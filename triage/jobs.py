@@ -40,14 +40,16 @@ SCORE = Job("score", "scoring", 5)
 DEADLINES = Job("deadlines", "timers", 2)
 DELIVER = Job("deliver", "timers", 5)
 SEAL = Job("seal", "timers", 3)
+TALLY = Job("tally", "timers", 10)
 DEAD_MAN = Job("dead_man", "timers", 60)
 TIDY = Job("tidy", "chores", 3600, may_pause=900)
 REPLY = Job("reply", "timers", 15)
 FEEDS = Job("feeds", "timers", 60)
 POLL = Job("poll", "chores", 20)
 IMPORT = Job("import", "chores", 15, may_pause=900)
+HISTORIES = Job("histories", "histories", 5, may_pause=300)
 TRAIN = Job("train", "training", 15, may_pause=math.inf)
-JOBS = (SCORE, DEADLINES, DELIVER, SEAL, DEAD_MAN, TIDY, REPLY, FEEDS, POLL, IMPORT, TRAIN)
+JOBS = (SCORE, DEADLINES, DELIVER, SEAL, TALLY, DEAD_MAN, TIDY, REPLY, FEEDS, POLL, IMPORT, HISTORIES, TRAIN)
 
 
 def celery_app(name: str) -> Celery:

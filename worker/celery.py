@@ -6,7 +6,7 @@ from celery import signals
 from triage.jobs import celery_app
 
 app = celery_app("lantern")
-app.conf.include = ["worker.tasks", "worker.forums", "worker.imports", "worker.training", "worker.standby"]
+app.conf.include = ["worker.tasks", "worker.forums", "worker.imports", "worker.histories", "worker.training", "worker.standby"]
 app.set_default()
 
 

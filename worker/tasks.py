@@ -7,7 +7,19 @@ from django.contrib.sessions.backends.db import SessionStore
 from django.db import connection
 
 from triage import jobs
-from triage.actions import audit, consent, deadlines, deliveries, retention, scoring, workers
+from triage.actions import (
+    audit,
+    blind_reviews,
+    consent,
+    deadlines,
+    deliveries,
+    drift,
+    retention,
+    scoring,
+    tallies,
+    verdicts,
+    workers,
+)
 from worker import vitals
 from worker.models import current_scorer
 from worker.runner import attempt, register
@@ -61,15 +73,24 @@ def seal() -> None:
         jobs.wake(jobs.SEAL)
 
 
+def tally() -> None:
+    if tallies.fold():
+        jobs.wake(jobs.TALLY)
+
+
 register(jobs.SCORE, score, alone=False)
 register(jobs.DEADLINES, *deadlines.STEPS)
 register(jobs.DELIVER, deliver)
 register(jobs.SEAL, seal)
+register(jobs.TALLY, tally)
 register(jobs.DEAD_MAN, deadlines.ping_dead_man)
 register(
     jobs.TIDY,
     consent.replay_ledger,
     retention.apply_retention,
+    blind_reviews.lapse_old_reviews,
+    verdicts.merge_counts,
+    drift.look_for_drift,
     SessionStore.clear_expired,
     workers.forget_lost_workers,
 )

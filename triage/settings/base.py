@@ -104,7 +104,7 @@ TIME_ZONE = "UTC"
 USE_TZ = True
 
 DATA_UPLOAD_MAX_MEMORY_SIZE = 20 * 1024 * 1024
-# The CSRF check reads a body before anyone is known, so only the import page may write one to disk.
+# The CSRF check reads a body before anyone is known, so only `taking_files` may write one to disk.
 FILE_UPLOAD_HANDLERS = ["django.core.files.uploadhandler.MemoryFileUploadHandler"]
 FILE_UPLOAD_TEMP_DIR = HOME.uploads
 

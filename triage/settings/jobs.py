@@ -1,10 +1,12 @@
 import os
+from pathlib import Path
 
 from lantern import variables
 from triage.settings.base import HOME
 
 SCORING_DEVICE = variables.choice("LANTERN_DEVICE", "auto", "cpu", "cuda")
 SCORING_THREADS = variables.number("LANTERN_THREADS", 0, range(1025)) or None
+POST_METHODS = [Path(path) for path in os.environ.get("LANTERN_POST_METHODS", "").split(os.pathsep) if path]
 
 if broker := os.environ.get("CELERY_BROKER_URL"):
     CELERY_BROKER_URL = broker

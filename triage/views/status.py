@@ -10,7 +10,7 @@ from django.utils.functional import SimpleLazyObject
 from django.views.decorators.http import require_GET, require_safe
 
 from triage.models import User
-from triage.selectors import alerts, health, queue, rota
+from triage.selectors import alerts, drift, health, queue, registry, rota
 from triage.views.access import StaffRequest, for_staff
 
 PAGES_SHOWN = 3
@@ -27,7 +27,9 @@ def _status(user: Any) -> dict[str, Any]:
         status |= {"pages": pages[:PAGES_SHOWN], "more_pages": len(pages) > PAGES_SHOWN}
         if user.is_admin:
             status |= {
+                "drift": drift.has_new_warning(user),
                 "no_channel": not rota.has_a_channel(),
+                "outdated_model": registry.a_live_model_is_outdated(),
                 "failed": alerts.failed_deliveries(user).exists(),
                 "unwell_workers": health.unwell_workers() if user.is_site_admin else (),
             }
