@@ -11,7 +11,7 @@ from django.utils import timezone
 
 from classifiers import contract
 from triage import ordering
-from triage.actions import blind_reviews, concerns, drift, erasure, stand_ins
+from triage.actions import blind_reviews, concerns, derived, drift, erasure, stand_ins
 from triage.actions.concerns import News
 from triage.actions.locks import lock_members_by_id
 from triage.models import Concern, Level, Member, Reading, Revision, Score, Why
@@ -108,6 +108,7 @@ def store(batch: Sequence[Revision], findings: dict[int, Findings]) -> None:
             revision.reading = Reading.SCORED
             scores[revision.pk] = score_of(revision, own, findings[revision.pk].quoted)
     Score.objects.bulk_create(scores.values())
+    derived.digest_again(revisions)
     for reading in {revision.reading for revision in revisions}:
         done = [revision.pk for revision in revisions if revision.reading == reading]
         Revision.objects.filter(pk__in=done).update(reading=reading, leased_until=None)

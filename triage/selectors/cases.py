@@ -1,11 +1,13 @@
 """One case, as its page shows it."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, field
 
 from django.db.models import Q, QuerySet
 
-from triage.models import Case, Decision, Escalation, Note, Outcome, Post, State, User
-from triage.selectors import posts
+from triage.models import Case, Decision, Escalation, Member, Note, Outcome, Post, Revision, State, User
+from triage.models.images import Image
+from triage.selectors import posts, profiles
 from triage.selectors.posts import ShownPost
 
 LATEST_POSTS = 10
@@ -21,13 +23,14 @@ class Screen:
     level: str
     revisions: list[int]
     scores: list[int]
+    images: list[int] = field(default_factory=list)
 
 
 @dataclass
 class CaseFile:
     case: Case
     posts: list[ShownPost]
-    short_profile: list[ShownPost]
+    short_profile: list[profiles.ProfilePost]
     latest: list[ShownPost]
     earlier_cases: list[Case]
     decisions: list[Decision]
@@ -38,7 +41,8 @@ class CaseFile:
     def screen(self) -> Screen:
         wordings = [wording for post in self.posts for wording in post.wordings]
         revisions, scores = [w.revision.pk for w in wordings], [w.score.pk for w in wordings if w.score]
-        return Screen(self.case.pk, self.case.version, self.case.level, revisions, scores)
+        images = [image.pk for post in self.posts for image in post.images]
+        return Screen(self.case.pk, self.case.version, self.case.level, revisions, scores, images)
 
 
 def open_escalation(case: Case) -> Escalation | None:
@@ -47,27 +51,31 @@ def open_escalation(case: Case) -> Escalation | None:
 
 def posts_of_case(case: Case) -> QuerySet[Post]:
     """The posts that raised a concern, and whatever else the member wrote or edited while it was open."""
-    meanwhile = Q(revisions__live=True, revisions__received_at__gte=case.opened_at)
+    meanwhile = Q(post__member=case.member_id, live=True, received_at__gte=case.opened_at)
     if case.closed_at:
-        meanwhile &= Q(revisions__received_at__lte=case.closed_at)
+        meanwhile &= Q(received_at__lte=case.closed_at)
     ids = set(case.concerns.values_list("revision__post", flat=True))
-    ids |= set(Post.objects.filter(meanwhile, member=case.member_id).values_list("pk", flat=True))
+    for arrivals in (Revision.with_expired, Image.objects):
+        ids |= set(arrivals.filter(meanwhile).values_list("post", flat=True))
     return Post.objects.filter(pk__in=ids - {None}).order_by("-created_at", "-pk")
 
 
-def case_file(case: Case, seen: Screen | None = None) -> CaseFile:
-    """With `seen`, marks the posts that were not on that screen."""
+def case_file(case: Case, seen: Screen | None = None, linked: Sequence[Member] = ()) -> CaseFile:
+    """With `seen`, marks the posts that were not on that screen. `linked` accounts join the short profile."""
     concerning = set(case.concerns.filter(settled_by=None).values_list("revision", flat=True))
     shown = posts.shown(posts_of_case(case), concerning)
     for post in shown:
-        post.new = seen is not None and any(w.revision.pk not in seen.revisions for w in post.wordings)
+        post.new = seen is not None and (
+            any(wording.revision.pk not in seen.revisions for wording in post.wordings)
+            or any(image.pk not in seen.images for image in post.images)
+        )
     # What is unseen comes first, then the post that gives the case its rank, then the rest, newest first.
     shown.sort(key=lambda post: (not post.new, all(w.revision.pk != case.lead_id for w in post.wordings)))
     earlier = Case.objects.filter(member=case.member_id).exclude(pk=case.pk).order_by("-opened_at")
     return CaseFile(
         case=case,
         posts=shown,
-        short_profile=posts.short_profile(case.member),
+        short_profile=profiles.short_profile([case.member, *linked]),
         latest=posts.shown(posts.readable_posts(case.member)[:LATEST_POSTS]),
         earlier_cases=list(earlier.prefetch_related("decisions__by", "notes__by")[:EARLIER_CASES]),
         decisions=list(case.decisions.select_related("by")),
