@@ -15,6 +15,7 @@ from triage.models import AuditEntry, Case, Event, Member, Post, User
 from triage.models.images import Image
 from triage.selectors import clinic, histories, images, member_page, posts, queue
 from triage.selectors.cases import CaseFile, Screen, case_file
+from triage.selectors.links import accounts_of
 
 # The queue refreshes itself every few seconds, and a line that stays on screen is one reading.
 ONE_READING = timedelta(hours=1)
@@ -62,7 +63,9 @@ def read_case(
     if case.first_read_at is None:
         case.first_read_at = now
         case.save(update_fields=["first_read_at"])
-    file = case_file(case, seen)
+    _, *linked = accounts_of(case.member, user)
+    file = case_file(case, seen, linked)
+    _record_history(user, {shown.linked for shown in file.short_profile if shown.linked})
     audit.record(event, actor=user, case=case, revisions=file.screen.revisions)
     return file
 

@@ -3,7 +3,6 @@
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import count
 
 from django.db.models import Exists, OuterRef, Prefetch, QuerySet
 
@@ -128,21 +127,3 @@ def shown_of(accounts: Sequence[Member], ids: Collection[int]) -> list[ShownPost
     for each in found:
         each.linked = linked.get(each.post.member_id)
     return found
-
-
-SHORT_PROFILE = 15
-
-
-def short_profile(member: Member) -> list[ShownPost]:
-    """The posts that relate most to suicide risk, each in its most relevant wording, newest first."""
-    best: dict[int, int] = {}
-    ranked = Score.objects.filter(member=member).order_by("-relevance").values_list("revision__post", "pk")
-    for start in count(step=4 * SHORT_PROFILE):
-        page = list(ranked[start : start + 4 * SHORT_PROFILE])
-        for post_id, score_id in page:
-            best.setdefault(post_id, score_id)
-        if len(best) >= SHORT_PROFILE or len(page) < 4 * SHORT_PROFILE:
-            break
-    scores = Score.objects.filter(pk__in=list(best.values())[:SHORT_PROFILE]).select_related("revision__post")
-    newest_first = scores.order_by("-revision__post__created_at")
-    return [ShownPost(score.revision.post, Wording(score.revision, score)) for score in newest_first]

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from datetime import date, datetime, timedelta
 
 from django.db import connection
-from django.db.models import Count, DateField, Func, Min
+from django.db.models import Count, DateField, Func, Min, TextField
 from django.db.models.functions import Trunc
 from django.utils import timezone
 
@@ -36,9 +36,12 @@ def timeline(accounts: Sequence[Member]) -> Timeline | None:
     today = timezone.localdate()
     days = (today - timezone.localdate(first)).days
     unit = next((unit for unit, most in _UNITS.items() if days <= most), "year")
-    marks = digests.values_list(Trunc("written_at", unit, DateField()), Func("marks", function="unnest"))
+    marks = digests.annotate(
+        start=Trunc("written_at", unit, DateField()),
+        mark=Func("marks", function="unnest", output_field=TextField()),
+    )
     counted: dict[str, Counter[date]] = defaultdict(Counter)
-    for start, mark, posts in marks.annotate(Count("*")):
+    for start, mark, posts in marks.values_list("start", "mark").annotate(posts=Count("*")):
         counted[mark][start] = posts
     starts = [min(start for counts in counted.values() for start in counts)]
     while (following := after(starts[-1], unit)) <= today:
