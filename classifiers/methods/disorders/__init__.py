@@ -1,0 +1,1 @@
+"""The disorder classifier of Murarka, Radhakrishnan and Ravichandran (2021)."""

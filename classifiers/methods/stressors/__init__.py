@@ -1,0 +1,1 @@
+"""The stressor pipeline of Du and others (2018)."""
