@@ -3,17 +3,28 @@
 import hashlib
 from typing import TypeVar
 
-from django.db.models import Model, Q, QuerySet
+from django.db.models import Model, Q, QuerySet, prefetch_related_objects
 
 from triage.errors import Refused
 from triage.models import Case, Forum, Member, Role, User
 
 M = TypeVar("M", bound=Model)
+# There are few, so ruling them out is cheaper than looking up each case's member.
+_HELD = Member.objects.filter(held_until__isnull=False).values("pk")
 
 
 def scoped(rows: QuerySet[M], user: User, forum: str = "forum") -> QuerySet[M]:
     """The rows of the user's own forums. `forum` is the path from a row to its forum or forum id."""
-    return rows if user.all_forums else rows.filter(**{f"{forum}__in": user.forums.values("pk")})
+    # Given ids and not a subquery, Postgres knows when a forum is too quiet to find by scanning.
+    return rows if user.all_forums else rows.filter(**{f"{forum}__in": [f.pk for f in own_forums(user)]})
+
+
+def own_forums(user: User) -> list[Forum]:
+    """Read once for each User object, and again after its `forums` are changed."""
+    if user.all_forums:
+        return list(Forum.objects.all())
+    prefetch_related_objects([user], "forums")
+    return list(user.forums.all())
 
 
 def forums_of(user: User) -> QuerySet[Forum]:
@@ -23,7 +34,7 @@ def forums_of(user: User) -> QuerySet[Forum]:
 def cases_of(user: User) -> QuerySet[Case]:
     """Only clinicians see a case that is held after a withdrawal."""
     cases = scoped(Case.objects.all(), user)
-    return cases if user.is_clinician else cases.filter(member__held_until=None)
+    return cases if user.is_clinician else cases.exclude(member__in=_HELD)
 
 
 def members_of(user: User) -> QuerySet[Member]:
