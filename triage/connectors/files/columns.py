@@ -8,7 +8,7 @@ from typing import Any
 
 from triage.connectors.files import dates
 from triage.connectors.files.options import COLUMN, Options, Question, Unsettled
-from triage.connectors.files.rows import CREATED_AT, FIELDS, REQUIRED, Values
+from triage.connectors.files.rows import CREATED_AT, Values
 from triage.errors import Refused
 
 HEADER_WITHIN = 50
@@ -26,6 +26,7 @@ LABELS = {
     "url": "Link",
     "likes": "Likes",
     "shares": "Shares",
+    "level": "Level",
 }
 # Groups in order of preference. Two columns from one group are a question for the user.
 _USUAL = {
@@ -41,6 +42,7 @@ _USUAL = {
     "url": "url | permalink | link",
     "likes": "likes | likecount | favoritecount | upvotes",
     "shares": "shares | sharecount | retweetcount | retweets",
+    "level": "level | truelevel | risklevel",
 }
 USUAL = {name: [group.split() for group in groups.split("|")] for name, groups in _USUAL.items()}
 KNOWN = {name for groups in USUAL.values() for group in groups for name in group}
@@ -63,13 +65,13 @@ def find_header(candidates: Sequence[Sequence[Any]], options: Options) -> int:
     widths = []
     for row in candidates:
         cells = [cell for cell in row if cell not in (None, "")]
-        if len(cells) >= len(REQUIRED) and any(map(_is_data, cells)):
+        if len(cells) >= len(options.required) and any(map(_is_data, cells)):
             break
         widths.append(0 if any(map(_is_data, cells)) else len(cells))
-    if max(widths, default=0) < len(REQUIRED):
+    if max(widths, default=0) < len(options.required):
         raise Refused(
             f"No header was found in the first {HEADER_WITHIN} rows. "
-            f"Add a row that names the columns, such as: {', '.join(REQUIRED)}."
+            f"Add a row that names the columns, such as: {', '.join(options.required)}."
         )
     return widths.index(max(widths))
 
@@ -81,12 +83,14 @@ def _is_data(cell: Any) -> bool:
 def choose(header: Iterable[Any], options: Options) -> dict[str, str]:
     """From each field to the name of its column. Raises Unsettled where that is not clear."""
     names = [str(name).strip() for name in header if name and len(str(name)) <= LONGEST_NAME and plain(name)]
-    found = {field: _candidates(field, names, options.columns) for field in FIELDS}
-    reasons = {field: _doubt(field, found[field], options) for field in FIELDS}
+    found = {field: _candidates(field, names, options.columns) for field in options.fields}
+    reasons = {field: _doubt(field, found[field], options) for field in options.fields}
     if options.ask_columns or any(reasons.values()):
         choices = [(name, name) for name in dict.fromkeys(names)]
-        initial = {field: found[field][0] if len(found[field]) == 1 else "" for field in FIELDS}
-        raise Unsettled(*(Question(COLUMN + f, LABELS[f], reasons[f], choices, initial[f]) for f in FIELDS))
+        initial = {field: found[field][0] if len(found[field]) == 1 else "" for field in options.fields}
+        raise Unsettled(
+            *(Question(COLUMN + f, LABELS[f], reasons[f], choices, initial[f]) for f in options.fields)
+        )
     return {field: names[0] for field, names in found.items() if names}
 
 
@@ -107,15 +111,17 @@ def _doubt(field: str, found: list[str], options: Options) -> str:
         return f"The {label} could be in “{'” or “'.join(found)}”."
     if not found and options.columns.get(field):
         return f"There is no column called “{options.columns[field]}”."
-    return f"No column was found for the {label}." if not found and field in REQUIRED else ""
+    return f"No column was found for the {label}." if not found and field in options.required else ""
 
 
-def picker(header: Sequence[Any], chosen: Mapping[str, str]) -> Callable[[Sequence[Any]], Values]:
+def picker(
+    header: Sequence[Any], options: Options, chosen: Mapping[str, str]
+) -> Callable[[Sequence[Any]], Values]:
     """Takes the fields from a row that has the header's width and then a None, for fields that it lacks."""
     names = [str(name or "").strip() for name in header]
     places = []
-    for field in FIELDS:
-        found = _candidates(field, names, chosen)
+    for field in options.fields:
+        found = _candidates(field, names, {**options.columns, **chosen})
         places.append(names.index(found[0]) if found else -1)
     pick = itemgetter(*places)
     clocks = [place for place, name in enumerate(names) if plain(name) in _CLOCKS and place not in places]

@@ -27,7 +27,7 @@ def read(lines: Iterator[str], options: Options) -> Source:
     (number, delimiter), header = ways[found], cells[found]
     chosen = columns.choose(header, options)
     spaced = top[number].count(f"{delimiter} ") >= top[number].count(delimiter)
-    table = _Table(delimiter, spaced, len(header), columns.picker(header, {**options.columns, **chosen}))
+    table = _Table(delimiter, spaced, len(header), columns.picker(header, options, chosen))
     rows = table.rows(chain(top[number + 1 :], lines), number + 2)
     return Source("TSV" if delimiter == "\t" else "CSV", "line", rows, chosen)
 

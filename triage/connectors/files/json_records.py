@@ -64,24 +64,25 @@ def read(records: Iterator[Record], kind: str, unit: str, options: Options) -> S
     if not sample:
         cause = "is nested too deeply" if top and top[0][1] is Fault.TOO_DEEP else "is not a JSON object"
         raise Refused(f"{unit.title()} {top[0][0]:,} {cause}." if top else "The file is empty.")
-    if not options.columns and any(map(reddit.is_dumped, sample)):
+    if not (options.columns or options.labelled) and any(map(reddit.is_dumped, sample)):
         rows = ((n, record if isinstance(record, Fault) else reddit.post(record)) for n, record in records)
         return Source("Reddit dump", unit, rows)
     spellings: dict[str, str] = {}
     for key in chain.from_iterable(sample):
         spellings.setdefault(columns.plain(key), key)
     chosen = columns.choose(spellings.values(), options)
-    return Source(kind, unit, _rows(records, {**options.columns, **chosen}), chosen)
+    return Source(kind, unit, _rows(records, options, chosen), chosen)
 
 
-def _rows(records: Iterator[Record], chosen: dict[str, str]) -> Iterator[Row]:
+def _rows(records: Iterator[Record], options: Options, chosen: dict[str, str]) -> Iterator[Row]:
     # Each record has its own keys, and an optional one may first appear on the last line.
-    picker = lru_cache(64)(lambda keys: columns.picker(keys, chosen))
+    picker = lru_cache(64)(lambda keys: columns.picker(keys, options, chosen))
+    title = {**options.columns, **chosen}.get("title", "title")
     for number, record in records:
         if isinstance(record, Fault):
             yield number, record
             continue
         # pandas writes null for the empty text of a post that is all in its title.
-        if record.get(chosen["text"], "") is None and record.get(chosen.get("title", "title")):
+        if record.get(chosen["text"], "") is None and record.get(title):
             record[chosen["text"]] = ""
         yield number, picker(tuple(record))([*record.values(), None])

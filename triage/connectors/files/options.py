@@ -2,7 +2,9 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from typing import Any
 
+from triage.connectors.files.rows import FIELDS, LABELLED_FIELDS, LABELLED_REQUIRED, REQUIRED
 from triage.errors import Refused
 
 COLUMN = "column_"
@@ -19,11 +21,23 @@ class Options:
     encoding: str = ""
     sheet: str = ""
     member: str = ""
+    labelled: bool = False
+    """A file to replay. Each post has its true level, and needs no ids."""
+
+    @property
+    def fields(self) -> tuple[str, ...]:
+        return LABELLED_FIELDS if self.labelled else FIELDS
+
+    @property
+    def required(self) -> tuple[str, ...]:
+        return LABELLED_REQUIRED if self.labelled else REQUIRED
 
     @classmethod
     def from_answers(cls, answers: Mapping[str, str]) -> "Options":
         columns = {key.removeprefix(COLUMN): name for key, name in answers.items() if key.startswith(COLUMN)}
-        others = {key: answer for key, answer in answers.items() if not key.startswith(COLUMN)}
+        others: dict[str, Any] = {
+            key: answer for key, answer in answers.items() if not key.startswith(COLUMN)
+        }
         asked = bool(others.pop("ask_columns", ""))
         return cls(columns, asked and not columns, **others)
 

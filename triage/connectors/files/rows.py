@@ -9,6 +9,7 @@ from triage.incoming import IncomingPost
 
 FIELDS = tuple(each.name for each in fields(IncomingPost))
 REQUIRED = FIELDS[:4]
+LABELLED_FIELDS, LABELLED_REQUIRED = (*FIELDS, "level"), ("text", "created_at", "level")
 CREATED_AT, EDITED_AT = FIELDS.index("created_at"), FIELDS.index("edited_at")
 
 
@@ -30,7 +31,7 @@ class Fault(StrEnum):
 
 
 Values = tuple[Any, ...]
-"""In the order of FIELDS. None stands for a missing value."""
+"""In the order of `Options.fields`. None stands for a missing value."""
 Row = tuple[int, Values | Fault]
 
 

@@ -58,7 +58,7 @@ def read(path: Path, archive: ZipFile, options: Options, cleanup: ExitStack) -> 
     found = columns.find_header([row for _, row in tops[name]], options)
     header = tops[name][found][1]
     chosen = columns.choose(header, options)
-    rows = _rows(chain(tops[name][found + 1 :], sheets[name]), header, {**options.columns, **chosen})
+    rows = _rows(chain(tops[name][found + 1 :], sheets[name]), header, options, chosen)
     return Source("Excel workbook", "row", rows, chosen)
 
 
@@ -75,8 +75,8 @@ def _sheet_name(tops: dict[str, list[list[Any]]], options: Options) -> str:
     raise Unsettled(Question("sheet", "Which sheet holds the posts?", reason, [(n, n) for n in tops]))
 
 
-def _rows(cells: Cells, header: list[Any], chosen: dict[str, str]) -> Iterator[Row]:
-    pick = columns.picker(header, chosen)
+def _rows(cells: Cells, header: list[Any], options: Options, chosen: dict[str, str]) -> Iterator[Row]:
+    pick = columns.picker(header, options, chosen)
     for number, row in cells:
         yield number, pick([*row, *[""] * (len(header) - len(row)), None])
 

@@ -7,15 +7,13 @@ from pathlib import Path
 from typing import Any, TextIO
 
 from triage.actions import imports
-from triage.connectors.files import consent_list, dates, posts
-from triage.connectors.files.options import COLUMN, Options, Question, Unsettled
+from triage.connectors.files import consent_list, posts
 from triage.connectors.files.rows import FIELDS
 from triage.errors import Refused
 from triage.management.base import LanternCommand
+from triage.management.files import add_file_arguments, asking_for_options, file_options
 from triage.selectors.access import forum_named
 from triage.text import import_reports as reports
-
-EXAMPLES = {"time_zone": "UTC, or a name like Europe/London", "member": "ID"}
 
 
 class Command(LanternCommand):
@@ -35,17 +33,7 @@ class Command(LanternCommand):
             metavar="FILE",
             help="Write every row that was left out to this new CSV file.",
         )
-        add(
-            "--column",
-            action="append",
-            default=[],
-            metavar="FIELD=NAME",
-            help=f"Fields: {', '.join(FIELDS)}.",
-        )
-        add("--date-order", choices=list(dates.ORDERS), default="", help="For dates such as 03/04/2026.")
-        add("--time-zone", default="", metavar="ZONE", help="For times without one, such as Europe/London.")
-        add("--encoding", default="", help="If the file is not Unicode, such as cp1252.")
-        add("--sheet", default="", metavar="NAME", help="If a workbook has several.")
+        add_file_arguments(parser, FIELDS)
         add("--member", default="", metavar="ID", help="Whose X archive or Mastodon outbox it is.")
 
     def handle(self, file: Path, source: str, consent: Path | None, dry_run: bool, **given: Any) -> None:
@@ -77,13 +65,10 @@ class Command(LanternCommand):
             self.stdout.write("This was a dry run: nothing was stored.")
 
     def _check(self, file: Path, given: dict[str, Any]) -> posts.CheckedFile:
-        settings = {name: given[name] for name in ("date_order", "time_zone", "encoding", "sheet", "member")}
-        options = Options(dict(map(_column, given["column"])), **settings)
+        options = file_options(given, FIELDS)
         try:
-            return posts.check(file, options, lambda rows: self._progress(f"Checked {rows:,} rows"))
-        except Unsettled as unsettled:
-            advice = [_advice(question) for question in unsettled.questions if question.reason]
-            raise Refused("\n".join([*advice, "Nothing was stored."])) from None
+            with asking_for_options():
+                return posts.check(file, options, lambda rows: self._progress(f"Checked {rows:,} rows"))
         finally:
             self._progress("")
 
@@ -104,27 +89,6 @@ class Command(LanternCommand):
             say(f"  {omission.reason}: {source.unit} {omission.where}")
         if reports.owner_is_unknown(counts, source.owner is not None):
             say(f"{reports.OWNER_UNKNOWN} The option is --member.")
-
-
-def _column(mapping: str) -> tuple[str, str]:
-    field, equals, name = mapping.partition("=")
-    if not equals or field not in FIELDS:
-        raise Refused(f"--column takes FIELD=NAME, where FIELD is one of {', '.join(FIELDS)}.")
-    return field, name.strip()
-
-
-def _advice(question: Question) -> str:
-    choices = ", ".join(value for value, _ in question.choices)
-    if question.option.startswith(COLUMN):
-        option = f"--column {question.option.removeprefix(COLUMN)}=NAME"
-    else:
-        option = f"--{question.option.replace('_', '-')} {EXAMPLES.get(question.option, '')}".strip()
-    return _shown(f"{question.reason} Give {option}{f' (one of: {choices})' if choices else ''}.")
-
-
-def _shown(text: str) -> str:
-    """A file's own words must not steer the terminal."""
-    return "".join(character if character.isprintable() else " " for character in text)
 
 
 @contextmanager
