@@ -37,12 +37,12 @@ def calibrate(bundle: Bundle, dev: Sources, risk_sources: Sequence[str]) -> Bund
 
     risk = read([example for name in risk_sources for example in dev[name]])
     forums = read(Random(0).sample(dev["forums"], min(len(dev["forums"]), _FORUM_SAMPLE)))
-    slope, *shifts = _fit_lines([(r.at_least, e.at_least) for e, r in risk])
+    slope, *shifts = fit_lines([(r.at_least, e.at_least) for e, r in risk])
     calibration = Calibration(
         slope=slope,
         shifts=tuple(shifts),
-        other=_fit_lines([([r.other], [e.other]) for e, r in risk]),
-        distress=_fit_lines([([r.distress], [e.distress]) for e, r in risk]),
+        other=fit_lines([([r.other], [e.other]) for e, r in risk]),
+        distress=fit_lines([([r.distress], [e.distress]) for e, r in risk]),
         stressor_threshold=_stressor_threshold(risk),
         topic_blend=_topic_blend([(e, r) for e, r in (*forums, *risk) if e.forum]),
     )
@@ -77,7 +77,7 @@ def _minimise(loss: Callable[[np.ndarray], float], start: Sequence[float]) -> tu
     return tuple(found.round(3).tolist())
 
 
-def _fit_lines(
+def fit_lines(
     pairs: Sequence[tuple[Sequence[float] | np.ndarray, Sequence[float | None]]],
 ) -> tuple[float, ...]:
     """Platt scaling: one slope, then a shift for each question."""

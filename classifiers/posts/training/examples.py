@@ -1,5 +1,6 @@
 """Gathers labelled posts from every source into one shape."""
 
+import re
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -8,6 +9,14 @@ from classifiers.datasets import Row, in_held_out_fold, join_title, read_own, re
 
 _DARK = frozenset({"sadness", "grief", "fear", "remorse", "nervousness", "disappointment", "caring"})
 """A comment with none of these emotions is taken to be harmless."""
+
+_SUICIDE = re.compile(
+    r"s.?[uc]+i?cid|\b(kill|off|hurt|harm|cut|hang|shoot|drown)\w* (my|him|her|them)sel|self.?harm|overdos"
+    r"|\b(end|tak|took)\w* (it all|(my|his|her) (own )?life)|\b(to|wanna|just|rather|could|i) die\b"
+    r"|\b(be|was|were|off) dead\b|want to (live|exist|be alive|be here)|worth living|give up on life"
+    r"|\bkms\b|sewer.?slid|unaliv",
+    re.IGNORECASE,
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,6 +40,11 @@ def at_least(level: str) -> tuple[float, ...]:
     return tuple(float(Level(level).rank >= rank) for rank in (1, 2, 3))
 
 
+def mentions_suicide(text: str) -> bool:
+    """Keeps a post from being assumed harmless for its forum alone. Scoring never uses it."""
+    return bool(_SUICIDE.search(text))
+
+
 def from_triage(row: Row, forum: str | None = None) -> Example:
     about = About(row["about"])
     return Example(
@@ -49,7 +63,8 @@ def from_triage(row: Row, forum: str | None = None) -> Example:
 def from_forum(row: Row) -> Example:
     text = join_title(row["title"], row["text"])
     example = Example(text, forum=row["topic"], title_length=len(text) - len(row["text"]))
-    return replace(example, at_least=at_least("none"), other=False) if row["topic"] == "none" else example
+    harmless = row["topic"] == "none" and not mentions_suicide(text)
+    return replace(example, at_least=at_least("none"), other=False) if harmless else example
 
 
 def from_tweet(row: Row) -> Example:

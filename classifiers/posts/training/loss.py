@@ -12,7 +12,7 @@ from classifiers.posts.windows import Tokens
 
 WEIGHTS = {
     "level": 0.7, "about": 0.4, "other": 0.4, "distress": 0.3, "forum": 0.7,
-    "evidence": 0.08, "attention": 0.15, "inside": 0.14, "category": 0.25, "bounds": 0.3,
+    "evidence": 0.08, "attention": 0.15, "inside": 0.2, "category": 0.25, "bounds": 0.3,
 }  # fmt: skip
 _SMOOTHING = 0.02
 """Labels are sometimes wrong, and a network that may grow certain learns the wrong ones by heart."""

@@ -17,9 +17,12 @@ def mixture(sources: Sources, shares: Mapping[str, float], random: Random) -> It
         "labelled": _labelled(sources["labelled"], random),
         "forums": _forums(sources["forums"], random),
         "ordinary": _ordinary(sources["forums"], random),
+        "false_alarms": _around_evidence(sources.get("false_alarms", ()), random),
         "buried_en": _buried(sources, "en", random),
         "buried_es": _buried(sources, "es", random),
     }
+    # A bundle may raise no false alarm to learn from.
+    shares = {name: share for name, share in shares.items() if name != "false_alarms" or sources[name]}
     characters = dict.fromkeys(shares, 0)
     for name in shares.keys() - streams.keys():
         streams[name] = _shuffled(sources[name], random)
@@ -55,11 +58,24 @@ def _forums(examples: Sequence[Example], random: Random) -> Iterator[Example]:
 
 def _ordinary(examples: Sequence[Example], random: Random) -> Iterator[Example]:
     """Excerpts from anywhere in ordinary posts, which is what most windows of a long post are."""
-    for example in _shuffled([example for example in examples if example.forum == "none"], random):
+    for example in _shuffled(_known_harmless(examples), random):
         excerpt = example.text[random.choice(sentence_starts(example.text)) :]
         yield opening(
             replace(example, text=excerpt, forum=None, title_length=0), random.choice([100, 300, 900]), random
         )
+
+
+def _known_harmless(forums: Sequence[Example]) -> list[Example]:
+    return [example for example in forums if example.at_least[0] == 0]
+
+
+def _around_evidence(examples: Sequence[Example], random: Random) -> Iterator[Example]:
+    """Misleading words with some of their context. Alone, they might well be a goodbye."""
+    for example in _shuffled(examples, random):
+        start, end = example.evidence or (0, 0)
+        starts = [at for at in sentence_starts(example.text) if at <= max(start - 80, 0)]
+        text = example.text[random.choice(starts) : end + random.choice([120, 300, 900])]
+        yield replace(example, text=text, evidence=None)
 
 
 def _buried(sources: Sources, language: str, random: Random) -> Iterator[Example]:
@@ -70,7 +86,7 @@ def _buried(sources: Sources, language: str, random: Random) -> Iterator[Example
     stories = []
     if language == "en":
         short += [e for e in (*sources["assessed"], *sources["labelled"]) if len(e.text) < 220]
-        stories = [e.text for e in sources["forums"] if e.forum == "none"]
+        stories = [e.text for e in (*_known_harmless(sources["forums"]), *sources.get("false_alarms", ()))]
         stories += [e.text for e in sources["labelled"] if e.about is About.NO and not e.at_least[0]]
     short += [example for example in short if example.at_least[2]]
     for example in _shuffled(short, random):

@@ -11,6 +11,7 @@ from classifiers.posts.bundle import Bundle, encode_changes
 from classifiers.posts.encoders import ENCODERS
 from classifiers.posts.training.calibrate import calibrate
 from classifiers.posts.training.examples import load_examples
+from classifiers.posts.training.false_alarms import false_alarms
 from classifiers.posts.training.lexicons import with_flagged_lexicon, with_forum_lexicon
 from classifiers.posts.training.loop import Recipe, fit
 from classifiers.posts.training.mixture import Sources
@@ -33,8 +34,8 @@ PLANS = {
                 rate=2.5e-4,
             ),
             Recipe(
-                {"labelled": 0.42, "assessed": 0.02, "written_en": 0.07, "buried_en": 0.17, "forums": 0.21}
-                | {"ordinary": 0.085, "comments": 0.025},
+                {"labelled": 0.42, "assessed": 0.025, "written_en": 0.075, "buried_en": 0.15, "forums": 0.17}
+                | {"ordinary": 0.04, "false_alarms": 0.105, "comments": 0.015},
                 steps=1600,
                 rate=1.6e-4,
                 seed=1,
@@ -84,6 +85,8 @@ def train(
 
     *early, last = plan.stages
     bundle = start or reduce(run, early, Bundle(language, ENCODERS[language], save({})))
+    if "false_alarms" in last.shares:
+        sources["false_alarms"] = false_alarms(bundle, sources["forums"])
     bundle = average([run(bundle, last, number) for number in range(plan.last_stage_runs)])
     bundle = calibrate(plan.add_lexicon(bundle, sources), dev, plan.calibrated_on)
     bundle.save(out)
