@@ -38,7 +38,7 @@ def clinic_list(user: User) -> ClinicList:
     )
     unanswered = set(_unanswered(escalated).values_list("pk", flat=True))
     found = ClinicList([], [], [], [])
-    for row in queue.rows(list(queue.with_row_data(escalated)), user):
+    for row in queue.rows(list(escalated), user):
         holder = row.escalation.clinician if row.escalation else None
         if row.case.state == State.WATCHED:
             found.follow_ups.append(row)

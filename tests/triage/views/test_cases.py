@@ -34,8 +34,8 @@ def screen_of(reply):
         ("stressor=work", ["birch"]),
         ("mine=on", ["cedar"]),
         ("state=closed", []),
-        ("page=2", ["ash", "cedar", "birch"]),
-        ("level=nonsense&forum=%00&page=-4", ["ash", "cedar", "birch"]),
+        ("after=999999", ["ash", "cedar", "birch"]),
+        ("level=nonsense&forum=%00&before=-4", ["ash", "cedar", "birch"]),
     ],
 )
 def test_the_queue_is_filtered(forum, moderator, browser, query, expected):
