@@ -6,15 +6,15 @@ import logging
 import os
 import shutil
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import nullcontext
 from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from classifiers.contract import Post
-from classifiers.datasets import DataError
-from classifiers.jsonlines import read_posts
+from classifiers.contract import Post, Scorer
+from classifiers.datasets import DataError, Row
+from classifiers.jsonlines import bounded_lines, read_posts
 from classifiers.methods import METHODS, store
 from classifiers.posts import load_scorer
 from classifiers.posts.bundle import SHIPPED, Bundle, load_bundles
@@ -43,8 +43,10 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 
 def _names_methods(arguments: argparse.Namespace) -> bool:
+    if arguments.run not in (train, evaluate, compare):
+        return False
     folders = getattr(arguments, "folders", ())
-    if getattr(arguments, "method", ()) or (arguments.run is evaluate and folders):
+    if arguments.method or (arguments.run is evaluate and folders):
         return True
     return any((folder / store.DESCRIPTION).is_file() for folder in folders)
 
@@ -67,17 +69,33 @@ def download(arguments: argparse.Namespace) -> None:
 def score(arguments: argparse.Namespace) -> int:
     """A bad line is reported and the rest are scored, so that one slip hides no other post."""
     failed = False
-    with nullcontext(sys.stdin.buffer) if arguments.file == "-" else Path(arguments.file).open("rb") as lines:
-        scorer = load_scorer(arguments.bundles, arguments.device)
-        items = read_posts(lines)
-        while chunk := list(islice(items, _LINES_AT_ONCE)):
-            for error in (item for item in chunk if isinstance(item, DataError)):
-                print(f"error: {error}", file=sys.stderr)
+    with nullcontext(sys.stdin.buffer) if arguments.file == "-" else Path(arguments.file).open("rb") as file:
+        for answer in _answers(bounded_lines(file), arguments):
+            if isinstance(answer, DataError):
+                print(f"error: {answer}", file=sys.stderr)
                 failed = True
-            for result in scorer.score([item for item in chunk if isinstance(item, Post)]):
-                print(json.dumps(result.as_json()))
-            sys.stdout.flush()
+            else:
+                print(json.dumps(answer), flush=True)
     return int(failed)
+
+
+def _answers(lines: Iterable[bytes], arguments: argparse.Namespace) -> Iterator[Row | DataError]:
+    if not (arguments.members or arguments.images):
+        if arguments.model:
+            raise DataError("--model goes with --members or --images. For posts, name --bundles.")
+        return _score_posts(lines, load_scorer(arguments.bundles, arguments.device))
+    from classifiers.members import command
+
+    if arguments.images:
+        return command.score_images(lines, arguments.model, Path(arguments.file).parent)
+    return command.score_members(lines, load_scorer(arguments.bundles, arguments.device), arguments.model)
+
+
+def _score_posts(lines: Iterable[bytes], scorer: Scorer) -> Iterator[Row | DataError]:
+    items = read_posts(lines)
+    while chunk := list(islice(items, _LINES_AT_ONCE)):
+        yield from (item for item in chunk if isinstance(item, DataError))
+        yield from (r.as_json() for r in scorer.score([item for item in chunk if isinstance(item, Post)]))
 
 
 def train(arguments: argparse.Namespace) -> None:
@@ -114,6 +132,12 @@ def compare(arguments: argparse.Namespace) -> None:
         raise DataError("Name the folders or the --method to compare.")
     trials = {str(folder): _trial(folder, arguments) for folder in arguments.folders}
     print(report.side_by_side({name: report.measure(trial) for name, trial in trials.items()}))
+
+
+def stress(arguments: argparse.Namespace) -> None:
+    from classifiers.methods.disorders import command
+
+    command.stress(arguments)
 
 
 def _trial(folder: Path, arguments: argparse.Namespace) -> "Trial":
@@ -169,8 +193,12 @@ def _parser() -> argparse.ArgumentParser:
     command.add_argument("--to", type=Path, metavar="FOLDER", help="also copy them here, for use offline")
     command.set_defaults(run=download)
 
-    command = commands.add_parser("score", parents=[bundles, device], help="score a file of posts")
+    command = commands.add_parser("score", parents=[bundles, device], help="score posts, members or images")
     command.add_argument("file", help='JSON Lines of {"id", "title"?, "text"}, or - for standard input')
+    add = command.add_mutually_exclusive_group().add_argument
+    add("--members", action="store_true", help='lines are {"id", "posts": [{"text", "created_at"?}]}')
+    add("--images", action="store_true", help='lines are {"id", "image": a path}')
+    command.add_argument("--model", type=Path, metavar="FOLDER", help="a trained method for either of those")
     command.set_defaults(run=score)
 
     command = commands.add_parser("train", parents=[data], help="train a bundle or a method")
@@ -192,4 +220,19 @@ def _parser() -> argparse.ArgumentParser:
         "folders", type=Path, nargs="*", metavar="FOLDER", help="bundles, or trained methods"
     )
     command.set_defaults(run=compare)
+
+    command = commands.add_parser(
+        "stress", parents=[split], help="measure topics on posts with words changed"
+    )
+    command.add_argument(
+        "folders", type=Path, nargs="*", metavar="FOLDER", help="bundles, or trained methods"
+    )
+    command.add_argument(
+        "--wordnet",
+        type=Path,
+        default=Path("/usr/share/wordnet"),
+        metavar="FOLDER",
+        help="WordNet 3's data files, for synonyms",
+    )
+    command.set_defaults(run=stress)
     return parser

@@ -35,7 +35,7 @@ def read_lines(lines: Iterable[bytes], parse: Callable[[Row], Item]) -> Iterator
 
 
 def read_posts(lines: Iterable[bytes]) -> Iterator[Post | DataError]:
-    return read_lines(lines, lambda row: Post(_id(row), *wording(row)))
+    return read_lines(lines, lambda row: Post(identifier(row), *wording(row)))
 
 
 def read_histories(lines: Iterable[bytes]) -> Iterator[History | DataError]:
@@ -58,7 +58,7 @@ def _row(line: bytes) -> Row:
     return row
 
 
-def _id(row: Row) -> str:
+def identifier(row: Row) -> str:
     if type(row.get("id")) not in (str, int):
         raise DataError('"id" must be a string or a whole number')
     # A numeric id goes back out as the number it was, so that the caller can match it.
@@ -81,7 +81,7 @@ def flag(row: Row, name: str) -> bool | None:
 
 
 def history(row: Row) -> History:
-    member = _id(row)
+    member = identifier(row)
     if not isinstance(row.get("posts"), list):
         raise DataError('"posts" must be a list such as [{"text": "…"}]')
     if len(row["posts"]) > MAX_POSTS:

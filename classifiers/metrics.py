@@ -84,6 +84,10 @@ def positive_f2(confusion: np.ndarray) -> np.ndarray:
     )
 
 
+def precision(confusion: np.ndarray) -> np.ndarray:
+    return confusion[..., 1, 1] / np.maximum(confusion[..., 1].sum(-1), 1e-12)
+
+
 def true_positive_rate(confusion: np.ndarray) -> np.ndarray:
     return confusion[..., 1, 1] / np.maximum(confusion[..., 1, :].sum(-1), 1e-12)
 

@@ -8,12 +8,17 @@ from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
-from classifiers.contract import History, Post, Result, Scorer
+from classifiers.contract import History, MemberPost, Post, Result, Scorer
 from classifiers.posts import load_scorer
 from classifiers.posts.bundle import SHIPPED, load_bundles
 
 CACHE_VARIABLE = "LANTERN_SCORE_CACHE"
 """Names a folder in which training and evaluation keep results, so that a set is scored only once."""
+
+
+def scored(posts: Sequence[MemberPost]) -> list[tuple[MemberPost, Result]]:
+    """Those that have a level."""
+    return [(post, post.result) for post in posts if post.result and post.result.level]
 
 
 def with_results(histories: Sequence[History], scorer: Scorer | None = None) -> list[History]:

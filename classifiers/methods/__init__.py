@@ -11,6 +11,7 @@ if TYPE_CHECKING:
 
 METHODS = {
     "lantern-members": "members.method:MemberMethod",
+    "lantern-emotions": "members.emotions:EmotionModel",
     "lantern-relevance": "methods.defaults:Relevance",
     "lantern-spans": "methods.defaults:Spans",
     "lantern-topics": "methods.defaults:Topics",
@@ -18,11 +19,13 @@ METHODS = {
     "short-profile": "methods.short_profile.method:ShortProfile",
     "short-profile-posts": "methods.short_profile.selector:PostSelector",
     "image": "methods.image:ImageScore",
-    "multitask-cnn": "methods.multitask_cnn:MultitaskCnn",
-    "c-attention": "methods.c_attention:CAttention",
+    "multitask-cnn": "methods.multitask_cnn.method:MultitaskCnn",
+    "c-attention": "methods.c_attention.method:CAttention",
+    "c-attention-baselines": "methods.c_attention.baselines:Baselines",
     "stressor-relevance": "methods.stressors.relevance:StressorRelevance",
     "stressor-spans": "methods.stressors.spans:StressorSpans",
-    "disorder": "methods.disorder:Disorder",
+    "stressor-pipeline": "methods.stressors.pipeline:StressorPipeline",
+    "disorder": "methods.disorders.method:Disorder",
 }
 
 

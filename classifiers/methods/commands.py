@@ -20,7 +20,7 @@ def train(arguments: Namespace) -> None:
     model = methods.create(arguments.method[0], arguments.seed, **dict(arguments.option))
     if not model.learns:
         raise ModelError(f"{model.name} is the post model, which `train` trains when given no --method.")
-    examples = _plan(arguments).training(model.task)
+    examples = plan_of(arguments).training(model.task)
     arguments.out.mkdir(parents=True, exist_ok=True)  # So that a bad path fails now, and not in an hour.
     model.train(examples, Data(arguments.data))
     model.training["set"] = Data(arguments.data).fingerprint(model.task, arguments.set)
@@ -30,7 +30,7 @@ def train(arguments: Namespace) -> None:
 
 def compare(arguments: Namespace) -> None:
     """A name is trained afresh, and a folder is measured as it is."""
-    plan = _plan(
+    plan = plan_of(
         arguments, test_set=arguments.test_set, split=arguments.split, test_limit=arguments.test_limit
     )
     trained = [methods.load(folder) for folder in arguments.folders]
@@ -56,7 +56,7 @@ def compare(arguments: Namespace) -> None:
         print(f"### {data}\n\n{records.side_by_side([r for r in results if r.data == data])}\n")
 
 
-def _plan(arguments: Namespace, **testing: Any) -> evaluation.Plan:
+def plan_of(arguments: Namespace, **testing: Any) -> evaluation.Plan:
     classes = tuple(name.strip().lower() for name in arguments.classes.split(",") if name.strip())
     return evaluation.Plan(
         Data(arguments.data), arguments.set, classes=classes, limit=arguments.limit, **testing

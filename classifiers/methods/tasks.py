@@ -6,6 +6,7 @@
 | RELEVANCE | `Post`    | bool                 | probability                    |
 | SPANS     | `Post`    | `Extent`s of `text`  | `Extent`s of `text`            |
 | TOPICS    | `Post`    | a class              | a probability for each class   |
+| FEELINGS  | `Post`    | a bool for each      | a probability for each         |
 | IMAGES    | `Path`    | bool                 | probability                    |
 
 A probability counts as "yes" from a half.
@@ -19,7 +20,7 @@ from typing import Any
 import numpy as np
 
 from classifiers import jsonlines, metrics
-from classifiers.contract import History, Level, Post, Signal
+from classifiers.contract import EMOTIONS, History, Level, Post, Signal
 from classifiers.datasets import DataError, Row
 from classifiers.metrics import Estimate, Extent
 
@@ -36,6 +37,17 @@ _MEMBER_LABELS = {
     **{letter: (rank >= 1, rank >= 2) for rank, letter in enumerate("abcd")},  # As in the UMD set.
     "control": (False, False),
 }
+
+_EMOTION_GROUPS = {
+    "sadness": {"grief", "disappointment"},
+    "fear": {"nervousness"},
+    "anger": {"annoyance", "disgust"},
+    "guilt": {"remorse", "embarrassment"},
+    "joy": {"amusement", "excitement", "pride"},
+    "warmth": {"love", "caring", "gratitude"},
+    "hope": {"optimism", "relief"},
+}
+"""What else each of EMOTIONS takes in, of the 27 in GoEmotions."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -123,10 +135,21 @@ def _topic(row: Row) -> tuple[Post, str]:
     return _post(row), row["topic"].strip().lower()
 
 
-def _image(row: Row) -> tuple[Path, bool]:
+def _feelings(row: Row) -> tuple[Post, tuple[bool, ...]]:
+    if not isinstance(row.get("emotions"), list):
+        raise DataError('"emotions" must be a list such as ["joy"]')
+    named = {str(name).lower() for name in row["emotions"]}
+    return _post(row), tuple(bool(named & {emotion, *_EMOTION_GROUPS[emotion]}) for emotion in EMOTIONS)
+
+
+def image_path(row: Row) -> Path:
     if not isinstance(row.get("image"), str):
         raise DataError('"image" must be the path of a file')
-    return Path(row["image"]), _required_flag(row, "relevant")
+    return Path(row["image"])
+
+
+def _image(row: Row) -> tuple[Path, bool]:
+    return image_path(row), _required_flag(row, "relevant")
 
 
 def binary_figures(truth: Sequence[bool], probabilities: Sequence[float]) -> Figures:
@@ -154,10 +177,16 @@ def _member_figures(labels: Sequence[MemberLabel], signals: Sequence[Signal]) ->
 
 def _span_figures(truth: Sequence[Sequence[Extent]], predicted: Sequence[Sequence[Extent]]) -> Figures:
     bare = list(zip(*(map(metrics.without_categories, spans) for spans in (truth, predicted)), strict=True))
-    return {
-        f"{name} F1": metrics.estimate(metrics.ratio, metrics.span_tallies(bare, exact))
-        for name, exact in (("exact", True), ("inexact", False))
-    }
+    sizes = np.array([(len(wanted), len(given)) for wanted, given in bare])
+    figures = {}
+    for name, exact in (("exact", True), ("inexact", False)):
+        tallies = metrics.span_tallies(bare, exact)
+        figures[f"{name} F1"] = metrics.estimate(metrics.ratio, tallies)
+        for measure, size in (("precision", sizes[:, 1]), ("recall", sizes[:, 0])):
+            figures[f"{name} {measure}"] = metrics.estimate(
+                metrics.ratio, np.stack([tallies[:, 0] / 2, size], 1)
+            )
+    return figures
 
 
 def _topic_figures(truth: Sequence[str], predicted: Sequence[Mapping[str, float]]) -> Figures:
@@ -171,6 +200,20 @@ def _topic_figures(truth: Sequence[str], predicted: Sequence[Mapping[str, float]
         ),
         "accuracy": metrics.estimate(metrics.ratio, metrics.share_tallies(wanted == given)),
     }
+
+
+def _feeling_figures(truth: Sequence[Sequence[bool]], predicted: Sequence[Sequence[float]]) -> Figures:
+    return {
+        f"{emotion} {name}": metrics.estimate(statistic, metrics.confusion_tallies(wanted, given >= 0.5, 2))
+        for emotion, wanted, given in zip(EMOTIONS, np.transpose(truth), np.transpose(predicted), strict=True)
+        for name, statistic in (("precision", metrics.precision), ("F1", metrics.positive_f1))
+    }
+
+
+def _every_feeling(labels: Sequence[Sequence[bool]]) -> None:
+    for emotion, shown in zip(EMOTIONS, np.transpose(labels), strict=True):
+        if shown.all() or not shown.any():
+            raise DataError(f"Training takes posts that show {emotion}, and posts that do not.")
 
 
 def _several_classes(labels: Sequence[Any]) -> None:
@@ -195,4 +238,5 @@ MEMBERS = Task("members", "risk_members", _member, _member_figures, _both_kinds_
 RELEVANCE = Task("relevance", "triage_model_labelled", _relevance, binary_figures, _several_classes)
 SPANS = Task("spans", "triage_model_labelled", _spans, _span_figures, _some_spans)
 TOPICS = Task("topics", "topics", _topic, _topic_figures, _several_classes)
+FEELINGS = Task("emotions", "emotions", _feelings, _feeling_figures, _every_feeling)
 IMAGES = Task("images", "images", _image, binary_figures, _several_classes)
