@@ -91,11 +91,16 @@ def check() -> None:
 
 def compare() -> None:
     for candidate in shadow.due():
-        live = IdleScorer(candidate.language, live_bundle(candidate.language))
-        parts, version = shadow.wanted(candidate, live.bundle), live.version
-        posts = list(shadow.unread(candidate, version, parts).values())
-        results = zip(IdleScorer(candidate.language, candidate).score(posts), live.score(posts), strict=True)
-        shadow_scores.record(candidate, live.bundle, version, parts, list(results))
+        with suppress(BadBundle):  # It has been refused.
+            _compare(candidate)
+
+
+def _compare(candidate: Bundle) -> None:
+    live = IdleScorer(candidate.language, live_bundle(candidate.language))
+    parts, version = shadow.wanted(candidate, live.bundle), live.version
+    posts = list(shadow.unread(candidate, version, parts).values())
+    results = zip(IdleScorer(candidate.language, candidate).score(posts), live.score(posts), strict=True)
+    shadow_scores.record(candidate, live.bundle, version, parts, list(results))
 
 
 def reread() -> None:
