@@ -134,9 +134,7 @@ def main() -> None:
         print(f"{posts} posts a day: a false warning in {alarms_in_a_year:.1%} of years")
         for name, change in CHANGES.items():
             days = [day for _ in range(runs) if (day := warned(rng, posts, 14, change))]
-            print(
-                f"  {name}: {len(days) / runs:.0%} warned in 14 days, median day {np.median(days or [np.nan])}"
-            )
+            print(f"  {name}: {len(days) / runs:.0%} in 14 days, median day {np.median(days or [np.nan])}")
 
 
 if __name__ == "__main__":

@@ -33,7 +33,7 @@ def read_wording(*, case: Case, user: User, revision_id: int) -> Wording:
 def mark_stressor(
     *, case: Case, user: User, revision_id: int, words: str, category: str, place: Span | None = None
 ) -> None:
-    """Replaces any that it overlaps. `place` says where the words were selected, if they were."""
+    """Replaces any that it overlaps. `place` says where the words were selected in the page, if they were."""
     with _correcting(case, user, revision_id) as (revision, spans):
         new = replace(_find(revision, words, place), category=category)
         spans[:] = [*(span for span in spans if not _overlap(span, new)), new]
@@ -105,8 +105,8 @@ def _wording(case: Case, revision_id: int) -> Wording:
 
 
 def _find(revision: Revision, words: str, place: Span | None) -> Span:
-    line = selections.on_one_line
-    if place and line(getattr(revision, place.field)[place.start : place.end]) == line(words):
+    place = place and selections.selected(getattr(revision, place.field), place)
+    if place and selections.words_at(getattr(revision, place.field), place) == " ".join(words.split()):
         found = [place]
     else:
         found = selections.typed({"title": revision.title, "text": revision.text}, words)

@@ -81,5 +81,6 @@ class Pulse(models.Model):
 
     job = models.CharField(max_length=20, primary_key=True)
     woken_at = models.DateTimeField(null=True, help_text="Set while a wake-up is on its way.")
+    answered_at = models.DateTimeField(null=True, help_text="When a wake-up last reached a worker.")
     worked_at = models.DateTimeField(null=True)
     steady_since = models.DateTimeField(null=True, help_text="When it last came back after a silence.")

@@ -81,7 +81,7 @@ def of_cases(case_ids: list[int]) -> list[Judgement]:
     found: dict[int, dict[int, Judgement]] = defaultdict(dict)
     for decision in decisions:
         so_far = found[decision.case_id]
-        posts = [so_far.get(post.revision_id, post) for post in shown.subjects(decision)]
+        posts = [_as_shown(post, so_far.get(post.revision_id)) for post in shown.subjects(decision)]
         judged = _judge(decision, posts, disputed=decision.finding == Finding.DISPUTED)
         so_far.update((post.revision_id, post) for post in judged)
     return [post for posts in found.values() for post in posts.values()]
@@ -134,8 +134,12 @@ class _Shown:
         )
 
 
+def _as_shown(post: Judgement, earlier: Judgement | None) -> Judgement:
+    """A colleague's correction can raise the level on screen, but never lowers it."""
+    return earlier if earlier and _rank(earlier.level) >= _rank(post.level or Level.NONE) else post
+
+
 def _judge(decision: Decision, posts: list[Judgement], *, disputed: bool) -> Iterator[Judgement]:
-    """Each post comes with the level that it had so far: the model's, or a colleague's."""
     level, clear = _level_meant(decision, posts)
     if not (level and posts):
         return

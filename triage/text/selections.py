@@ -11,12 +11,12 @@ from triage.text.highlights import whole_characters
 _ALIKE = {mark: f"[{marks}]" for marks in ("'‘’", '"“”') for mark in marks}
 
 
-def selected(text: str, field: Field, start: int, end: int) -> Span | None:
+def selected(text: str, place: Span) -> Span | None:
     """Takes code points as a browser counts them, in whose page CRLF has become one. Trims white space."""
-    start, end = _stored(text, start), _stored(text, end)
+    start, end = _stored(text, place.start), _stored(text, place.end)
     words = text[start:end]
     start, end = start + len(words) - len(words.lstrip()), start + len(words.rstrip())
-    return Span(field, *whole_characters(text, start, end)) if start < end else None
+    return Span(place.field, *whole_characters(text, start, end)) if start < end else None
 
 
 def _stored(text: str, offset: int) -> int:
@@ -27,8 +27,9 @@ def _stored(text: str, offset: int) -> int:
     return offset
 
 
-def on_one_line(words: str) -> str:
-    return " ".join(words.split())
+def words_at(text: str, span: Span) -> str:
+    """On one line, as a text box holds them."""
+    return " ".join(text[span.start : span.end].split())
 
 
 def typed(fields: Mapping[Field, str], words: str) -> list[Span]:

@@ -2,13 +2,13 @@ from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.html import format_html
-from django.views.decorators.http import require_GET, require_http_methods, require_POST
+from django.views.decorators.http import require_http_methods, require_POST
 
 from triage.actions import claims, decisions, reading
 from triage.errors import Refused
 from triage.middleware.sessions import is_idle_poll
 from triage.models import Decision, State
-from triage.selectors.access import cases_of, members_of
+from triage.selectors.access import cases_of
 from triage.selectors.cases import can_be_reopened, open_escalation
 from triage.selectors.queue import shift_load
 from triage.views.access import StaffRequest, for_readers, showing_refusal
@@ -109,11 +109,3 @@ def reopen(request: StaffRequest, decision_id: int) -> HttpResponse:
         case = decisions.reopen(decision=decision, user=request.user)
         messages.success(request, "The case is open again.")
     return redirect("case", case.pk)
-
-
-@for_readers
-@require_GET
-def history(request: StaffRequest, member_id: int) -> HttpResponse:
-    member = get_object_or_404(members_of(request.user).select_related("forum"), pk=member_id)
-    page, posts = reading.read_history(member=member, user=request.user, number=request.GET.get("page"))
-    return render(request, "cases/history.html", {"member": member, "page": page, "posts": posts})

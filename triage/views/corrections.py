@@ -60,11 +60,11 @@ def stressors(request: StaffRequest, case_id: int, revision_id: int) -> HttpResp
     except Gone:
         return render(request, "cases/_stressors.html", context)
 
-    place = PlaceForm(sent).span if form.is_bound else _selection(wording, request.GET)
+    place = PlaceForm(sent if form.is_bound else request.GET).span
     if "saved" in result:
         form, place = MarkForm(auto_id="stressor-%s"), None
-    elif place:
-        form.initial = {"words": _words(wording, place)}
+    elif place and (selected := selections.selected(getattr(wording.revision, place.field), place)):
+        form.initial = {"words": _words(wording, selected)}
     if not result:
         form.fields["category" if place else "words"].widget.attrs["autofocus"] = True
     marked = [(span, _words(wording, span)) for span in (Span(**each) for each in wording.stressors)]
@@ -89,12 +89,5 @@ def _save(case: Case, user: User, revision_id: int, sent: QueryDict, form: MarkF
     return {"problem": "That was not saved."}
 
 
-def _selection(wording: Wording, query: QueryDict) -> Span | None:
-    span = PlaceForm(query).span
-    return span and selections.selected(
-        getattr(wording.revision, span.field), span.field, span.start, span.end
-    )
-
-
 def _words(wording: Wording, span: Span) -> str:
-    return selections.on_one_line(getattr(wording.revision, span.field)[span.start : span.end])
+    return selections.words_at(getattr(wording.revision, span.field), span)

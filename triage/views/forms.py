@@ -1,4 +1,4 @@
-"""The forms of the queue and of a case."""
+"""The forms of a case."""
 
 from dataclasses import asdict
 from datetime import date, datetime, time
@@ -8,15 +8,11 @@ from django import forms
 from django.core import signing
 from django.http import QueryDict
 from django.utils import timezone
-from django.utils.http import urlencode
 
-from classifiers.contract import STRESSOR_CATEGORIES, TOPICS
-from triage.models import Care, Case, Forum, Level, Outcome, Role, Site, State, User
-from triage.selectors.access import forums_of, staff_of
+from triage.models import Care, Case, Level, Outcome, Role, Site, User
+from triage.selectors.access import staff_of
 from triage.selectors.cases import Screen
 from triage.selectors.posts import ShownPost
-from triage.selectors.queue import NOT_SCORED, Filters
-from triage.text.labels import stressor_label, topic_label
 
 LONGEST_NOTE = 10_000
 
@@ -33,29 +29,6 @@ def note_field(label: str, *, required: bool = False, rows: int = 3, **kwargs: A
 
 def _optional_choice(label: str, empty: str, choices: Any) -> forms.ChoiceField:
     return forms.ChoiceField(label=label, required=False, choices=[("", empty), *choices])
-
-
-class FilterForm(Form):
-    state = forms.ChoiceField(required=False, choices=State.choices, widget=forms.HiddenInput)
-    level = _optional_choice("Level", "Any level", [*reversed(Level.choices), (NOT_SCORED, "Not scored")])
-    forum = forms.ModelChoiceField(Forum.objects.none(), required=False, empty_label="Any forum")
-    topic = _optional_choice("Topic", "Any topic", [(topic, topic_label(topic)) for topic in TOPICS])
-    stressor = _optional_choice(
-        "Stressor", "Any stressor", [(c, stressor_label(c)) for c in STRESSOR_CATEGORIES]
-    )
-    mine = forms.BooleanField(required=False, label="Only mine")
-    page = forms.IntegerField(required=False, min_value=1, max_value=100_000, widget=forms.HiddenInput)
-
-    def __init__(self, query: QueryDict, user: User) -> None:
-        super().__init__(query, auto_id="filter-%s")
-        self.fields["forum"].queryset = forums_of(user)  # type: ignore[attr-defined]
-        # A stale or mistyped filter is dropped: it must never hide the queue.
-        self.is_valid()
-        chosen = {name: getattr(value, "pk", value) for name, value in self.cleaned_data.items() if value}
-        self.number = chosen.pop("page", 1)
-        self.filters = Filters(**chosen)
-        self.query = urlencode(chosen)
-        self.narrowed = bool(chosen.keys() - {"state"})
 
 
 class ScreenForm(Form):

@@ -6,8 +6,8 @@ const offer = document.getElementById("mark-selection");
 // The selected part of the first title or text that the selection touches, in code points.
 function selectedWords() {
   const selection = getSelection();
-  if (selection.isCollapsed || dialog.open) return null;
-  for (const words of document.querySelectorAll("#case [data-wording] [data-field]")) {
+  if (selection.isCollapsed) return null;
+  for (const words of document.querySelectorAll(`${dialog.open ? "#stressors" : "[data-wording]"} [data-field]`)) {
     if (!selection.containsNode(words, true) || !words.checkVisibility()) continue;
     const [chosen, inside, before] = [selection.getRangeAt(0), new Range(), new Range()];
     inside.selectNodeContents(words);
@@ -18,13 +18,18 @@ function selectedWords() {
     if (!inside.toString().trim()) continue;
     const start = [...before.toString()].length;
     const place = { field: words.dataset.field, start, end: start + [...inside.toString()].length };
-    return { wording: words.closest("[data-wording]").dataset.wording, place, range: inside };
+    return { wording: words.closest("[data-wording]")?.dataset.wording, place, range: inside };
   }
   return null;
 }
 
-function placeOffer() {
-  const box = selectedWords()?.range.getBoundingClientRect();
+function followSelection() {
+  const selected = selectedWords();
+  if (selected && dialog.open) {
+    const values = { ...selected.place, words: selected.range.toString().trim().replace(/\s+/g, " ") };
+    for (const name in values) document.getElementById("stressor-form").elements[name].value = values[name];
+  }
+  const box = !dialog.open && selected?.range.getBoundingClientRect();
   offer.hidden = !box;
   if (!box) return;
   offer.style.top = `${Math.min(box.bottom + 12, innerHeight - offer.offsetHeight - 8)}px`;
@@ -44,10 +49,10 @@ addEventListener("mousedown", (event) => {
 });
 addEventListener("mouseup", () => {
   dragging = false;
-  placeOffer();
+  followSelection();
 });
-document.addEventListener("selectionchange", () => (dragging ? (offer.hidden = true) : placeOffer()));
-addEventListener("scroll", () => offer.hidden || placeOffer(), { capture: true, passive: true });
+document.addEventListener("selectionchange", () => (dragging ? (offer.hidden = true) : followSelection()));
+addEventListener("scroll", () => offer.hidden || followSelection(), { capture: true, passive: true });
 
 addEventListener("click", ({ target }) => {
   const button = target.closest("[data-corrects], #mark-selection");
