@@ -8,6 +8,7 @@ from django.utils import timezone
 from triage.models import Alert, Case, Cause, Delivery, State, User
 from triage.models.cases import QUEUE_ORDER
 from triage.selectors.access import forums_of, scoped
+from triage.selectors.compiled import compiled
 
 FAILURES_SHOWN_FOR = timedelta(days=1)
 
@@ -23,6 +24,11 @@ def waiting_for(user: User) -> QuerySet[Alert]:
     """The pages that have reached the user and that nobody has acknowledged."""
     reached = Exists(Delivery.objects.filter(alert=OuterRef("pk"), user=user))
     return alerts_of(user).filter(reached, ended_at=None, acknowledged_at=None).order_by("pk")
+
+
+@compiled
+def first_waiting_for(user: User, count: int) -> QuerySet[Alert]:
+    return waiting_for(user)[:count]
 
 
 def failed_deliveries(user: User) -> QuerySet[Delivery]:

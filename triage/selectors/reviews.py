@@ -7,7 +7,8 @@ from django.db.models import Exists, OuterRef, QuerySet, Subquery
 
 from triage.models import AuditEntry, Decision, Event, Forum, Outcome, Reading, Revision, Score, User
 from triage.models.reviews import Review
-from triage.selectors.audit_log import entries_of, scoped_by_ids
+from triage.selectors.access import scoped
+from triage.selectors.audit_log import entries_of
 from triage.selectors.posts import Wording
 from triage.selectors.queue import NOT_SCORED
 
@@ -17,7 +18,7 @@ UNREVIEWED, REVIEWED = "unreviewed", "reviewed"
 def decisions_of(user: User) -> QuerySet[Decision]:
     """A case that is held after a withdrawal is for clinicians alone."""
     decisions = Decision.objects.filter(case__member__held_until=None)
-    return scoped_by_ids(decisions, user, "case__forum").select_related("by", "case__forum")
+    return scoped(decisions, user, "case__forum").select_related("by", "case__forum")
 
 
 def listed(
