@@ -19,7 +19,8 @@ log = logging.getLogger(__name__)
 MEMBER_MODEL, IMAGE_MODEL = "LANTERN_MEMBER_MODEL", "LANTERN_IMAGE_MODEL"
 WORK_FOR = 2
 """Seconds, after which histories make way for images, and images for histories."""
-NICENESS = 10
+NICENESS = 5
+"""No more, since this worker holds a member's lock for moments, and scoring may be waiting for it."""
 
 
 @signals.celeryd_after_setup.connect

@@ -46,7 +46,8 @@ def update_next(model: contract.MemberModel) -> bool:
     member_id = Due.objects.order_by("-pressing", "pk").values_list("member", flat=True).first()
     if member_id is None:
         return _find_aged() or _sweep_on()
-    if member := _begin(member_id, model):
+    begun = Digested.objects.select_related("member").filter(member=member_id, model=model.name).first()
+    if member := begun.member if begun else _begin(member_id, model):
         due = dict(
             Due.objects.filter(member=member).exclude(post=None).values_list("pk", "post")[:BATCH_POSTS]
         )
@@ -83,7 +84,7 @@ def _begin(member_id: int, model: contract.MemberModel) -> Member | None:
     member = next(iter(lock_members(pk=member_id, held_until=None)), None)
     if member is None:
         Due.objects.filter(member=member_id).delete()
-    elif not Digested.objects.filter(member=member, model=model.name).exists():
+    else:
         derived.forget(member)
         Digested.objects.create(member=member, model=model.name)
         due = Due.objects.filter(member=member)
@@ -98,13 +99,13 @@ def _digest(member: Member, due: dict[int, int], model: contract.MemberModel) ->
     batch = posts.shown(Post.objects.filter(pk__in=due.values(), member=member))
     scored = [each for each in batch if each.current.score]
     made = dict(zip((each.post.pk for each in scored), _read(scored, model), strict=True))
+    rows = [(each.current.revision.pk, _row(each, made.get(each.post.pk))) for each in batch]
     with transaction.atomic():
         lock_members(pk=member.pk)
         if not Digested.objects.filter(member=member).exists():
             return
-        wordings = Revision.objects.filter(pk__in=[each.current.revision.pk for each in batch])
-        kept = set(wordings.values_list("post", flat=True))
-        digests = [_row(each, made.get(each.post.pk)) for each in batch if each.post.pk in kept]
+        kept = set(Revision.objects.filter(pk__in=dict(rows)).values_list("post", flat=True))
+        digests = [row for _, row in rows if row.post_id in kept]
 
         replaced = Digest.objects.filter(post__in=kept)
         changed_days = {derived.day_of(at) for at in replaced.values_list("written_at", flat=True)}

@@ -23,10 +23,10 @@ HISTORY_PAGE = 50
 SURFACE_AT_ONCE = 50
 
 
-def read_queue(*, user: User, filters: queue.Filters, number: int = 1) -> queue.QueuePage:
+def read_queue(*, user: User, filters: queue.Filters, start: queue.Start = queue.TOP) -> queue.QueuePage:
     concerns.surface_waiting_posts(SURFACE_AT_ONCE)
     with transaction.atomic():
-        page = queue.queue_page(user, filters, number)
+        page = queue.queue_page(user, filters, start)
         _record_excerpts(user, page.rows)
         return page
 

@@ -9,7 +9,7 @@ from django.db.models import Q
 from django.utils import timezone
 
 from classifiers.contract import FEWEST_POSTS, SIGNAL_SHOWN
-from triage.models import Case, Member
+from triage.models import Case, Member, Reading, Revision
 from triage.models.histories import Digested, Due, Signal, Sweep
 from triage.selectors import posts, profiles, timeline
 from triage.text import changes
@@ -18,7 +18,7 @@ LATEST_POSTS = 5
 CASES_SHOWN = 5
 POSTS_A_PAGE = 50
 MAY_LAG_BY = 10
-"""Posts. With more still to digest, the timeline and the notes could mislead, and are held back."""
+"""Posts. With more still to score or digest, the timeline and the notes could mislead, and are held back."""
 
 
 @dataclass(frozen=True)
@@ -76,7 +76,9 @@ def past(accounts: Sequence[Member]) -> Past | None:
     model = Sweep.objects.values("model")
     signal = Signal.objects.filter(accounts=sorted(each.pk for each in accounts), model__in=model).first()
     digested = Digested.objects.filter(member__in=accounts, model__in=model).count() == len(accounts)
-    behind = Due.objects.filter(member__in=accounts).exclude(post=None)[MAY_LAG_BY:].exists()
+    undigested = Due.objects.filter(member__in=accounts).exclude(post=None)
+    unscored = Revision.objects.filter(post__member__in=accounts, reading=Reading.PENDING)
+    behind = undigested[MAY_LAG_BY:].exists() or unscored[MAY_LAG_BY:].exists()
     now = timezone.now()
     if signal is None or behind or not digested or (signal.ages_at and signal.ages_at <= now):
         return None

@@ -89,11 +89,11 @@ def test_a_live_post_goes_before_another_member_s_import(forum):
 
 
 def test_an_edit_replaces_what_was_worked_out_but_lowers_no_level(forum):
-    post(forum, "LOW I lost my job, tears", id="1")
+    post(forum, "LOW I lost my job, tears", id="0")
     ash = write(forum, "fine", "fine")
     catch_up()
     assert counted(ash) == {"level low": 1, "level none": 2, "stressor work": 1, "emotion sadness": 1}
-    post(forum, "never mind", id="1")
+    post(forum, "never mind", id="0")
     assert catch_up().read == ["never mind"]
     assert counted(ash) == {"level low": 1, "level none": 2}
     assert DayTotal.objects.get().sums[:2] == [3, [0, 0]]
