@@ -11,15 +11,14 @@ from django.utils import timezone
 from triage.actions import audit, concerns
 from triage.actions.locks import lock_case
 from triage.errors import Gone
-from triage.models import AuditEntry, Case, Event, Member, Post, User
+from triage.models import AuditEntry, Case, Event, Member, User
 from triage.models.images import Image
-from triage.selectors import clinic, histories, images, member_page, posts, queue
+from triage.selectors import audit_log, clinic, histories, images, member_page, posts, queue
 from triage.selectors.cases import CaseFile, Screen, case_file
 from triage.selectors.links import accounts_of
 
 # The queue refreshes itself every few seconds, and a line that stays on screen is one reading.
 ONE_READING = timedelta(hours=1)
-HISTORY_PAGE = 50
 SURFACE_AT_ONCE = 50
 
 
@@ -40,12 +39,8 @@ def read_clinic_list(*, user: User) -> clinic.ClinicList:
 
 def _record_excerpts(user: User, rows: Sequence[queue.Row]) -> None:
     cases = [row.case for row in rows if row.excerpt]
-    recent = AuditEntry.objects.filter(
-        event=Event.EXCERPT_READ, actor_id=user.pk, at__gte=timezone.now() - ONE_READING
-    )
-    logged = set(
-        recent.filter(case_id__in=[case.pk for case in cases]).values_list("details__revision", flat=True)
-    )
+    since = timezone.now() - ONE_READING
+    logged = set(audit_log.excerpts_read(user, cases=[case.pk for case in cases], since=since))
     AuditEntry.objects.bulk_create(
         audit.entry(Event.EXCERPT_READ, actor=user, case=case, revision=case.lead_id)
         for case in cases
@@ -68,14 +63,6 @@ def read_case(
     _record_history(user, {shown.linked for shown in file.short_profile if shown.linked})
     audit.record(event, actor=user, case=case, revisions=file.screen.revisions)
     return file
-
-
-@transaction.atomic
-def read_history(*, member: Member, user: User, number: object) -> tuple[Page[Post], list[posts.ShownPost]]:
-    readable = posts.readable_posts(member)
-    page = Paginator(readable.only("pk"), HISTORY_PAGE).get_page(str(number))
-    audit.record(Event.HISTORY_READ, actor=user, member=member, page=page.number)
-    return page, posts.shown(readable.filter(pk__in=[post.pk for post in page]))
 
 
 @transaction.atomic
