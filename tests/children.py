@@ -30,3 +30,15 @@ def retrain_briefly(*arguments):
 
     learning.FEWEST_STEPS = 5
     return errands.retrain(*arguments)
+
+
+def examine_briefly(*arguments):
+    """The real thing, on a few of the hard cases."""
+    from classifiers.posts.retraining import errands, hard_cases
+
+    rows = hard_cases.read_own("suite/dev")
+    few = [
+        row for kind in ("explicit_plan", "everyday") for row in [r for r in rows if r["kind"] == kind][:12]
+    ]
+    hard_cases.read_own, hard_cases._BURIED_POSTS = lambda pattern: few, 0
+    return errands.examine(*arguments)

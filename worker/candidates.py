@@ -46,6 +46,7 @@ class IdleScorer:
 
 
 def retrain() -> None:
+    """If its process is killed or crashes, the next sweep takes the retraining up again."""
     while attempt := retraining.begin_attempt():
         try:
             with suppress(retraining.Interrupted):
@@ -53,7 +54,8 @@ def retrain() -> None:
         except (Refused, ModelError) as error:
             retraining.fail(attempt, str(error))
         except Crashed as crash:
-            log.error("Retraining %s was interrupted: %s", attempt.pk, str(crash))
+            log.error("Retraining %s crashed: %s", attempt.pk, str(crash))
+            return
 
 
 def _retrain(attempt: Retraining) -> None:

@@ -80,7 +80,19 @@ def _load(stored: dict[Bundle, Files]) -> Scorer:
         if opened[-1].version != bundle.version:
             raise Damaged(bundle, "It has changed since it was checked.")
     device, threads = settings.SCORING_DEVICE, settings.SCORING_THREADS
-    return scorer_with(opened, device, threads) if opened else load_scorer(None, device, threads)
+    scorer = scorer_with(opened, device, threads) if opened else load_scorer(None, device, threads)
+    return _with_methods(scorer) if settings.POST_METHODS else scorer
+
+
+def _with_methods(scorer: Scorer) -> Scorer:
+    """A bad setting must never stop scoring."""
+    try:
+        from classifiers.methods.serving import MethodScorer
+
+        return MethodScorer(scorer, settings.POST_METHODS)
+    except Exception as error:
+        log.error("LANTERN_POST_METHODS is not in use: %s", str(error))
+        return scorer
 
 
 current_scorer = LiveModels().scorer

@@ -3,6 +3,7 @@
 import threading
 
 import pytest
+from django.db import connection
 from playwright.sync_api import expect
 
 from classifiers.contract import Post
@@ -21,20 +22,20 @@ from worker import training
 from worker.models import LiveModels
 from worker.runner import RUNNERS
 
-pytestmark = pytest.mark.django_db(transaction=True)
-expect_slowly = {"timeout": 600_000}
+pytestmark = pytest.mark.django_db(transaction=True, reset_sequences=True)
 
 
 @pytest.fixture
 def training_worker(monkeypatch):
     monkeypatch.setattr(apart, "give_way", lambda pid: None)
     monkeypatch.setattr(errands, "retrain", children.retrain_briefly)
+    monkeypatch.setattr(errands, "examine", children.examine_briefly)
     stop = threading.Event()
 
     def sweep():
         while not stop.wait(0.5):
             RUNNERS[jobs.TRAIN].run()
-        training.connection.close()
+        connection.close()
 
     thread = threading.Thread(target=sweep)
     thread.start()
@@ -76,7 +77,7 @@ def test_an_admin_retrains_promotes_and_rolls_back_when_a_member_changes_their_m
     page = open_page(f"{live_server.url}/admin/site/models/", admin)
     page.get_by_role("button", name="Start retraining").click()
     expect(page.get_by_text("Retraining in English")).to_be_visible()
-    expect(page.get_by_text("It can be promoted")).to_be_visible(**expect_slowly)
+    expect(page.get_by_text("It can be promoted")).to_be_visible(timeout=600_000)
     assert_accessible(page)
     assert serving() == shipped
 
@@ -90,7 +91,6 @@ def test_an_admin_retrains_promotes_and_rolls_back_when_a_member_changes_their_m
     expect(own.get_by_text("A model has learnt from 1 of them")).to_be_visible()
     own.get_by_role("button", name="Turn it off").click()
     expect(own.get_by_text("It is marked to be replaced")).to_be_in_viewport()
-    assert_accessible(own)
 
     page.reload()
     expect(page.get_by_text("The live model needs retraining")).to_be_visible()

@@ -1,9 +1,11 @@
 """The worker's steps, with the child process left out. tests/browser runs them with it."""
 
+from unittest.mock import Mock
+
 import pytest
 
 from classifiers.posts.retraining import errands
-from classifiers.posts.retraining.apart import Crashed
+from classifiers.posts.retraining.apart import Crashed, Killed
 from tests.learning import FILES, allow, compared, in_shadow, judged
 from triage.actions import registry, retraining
 from triage.models.registry import Bundle, Language, Progress, Retraining, Standing
@@ -24,7 +26,7 @@ def started(forum, moderator, admin, monkeypatch):
 
 
 def test_a_retraining_that_crashes_once_ends_well(started, monkeypatch):
-    crashes = [Crashed("killed")]
+    crashes = [Crashed("MemoryError")]
 
     def retrain(*arguments):
         if crashes:
@@ -32,6 +34,7 @@ def test_a_retraining_that_crashes_once_ends_well(started, monkeypatch):
         return FILES
 
     monkeypatch.setattr(errands, "retrain", retrain)
+    candidates.retrain()
     candidates.retrain()
     assert Retraining.objects.values_list("progress", "attempts", "lessons__member__external_id").get() == (
         Progress.DONE,
@@ -51,6 +54,14 @@ def test_a_damaged_bundle_is_refused_with_the_reason(db):
     registry.add(files=(shipped.description(), shipped.changes[:-1]))
     candidates.check()
     assert "checksum is wrong" in Bundle.objects.get(standing=Standing.REFUSED).problem
+
+
+def test_a_check_that_is_killed_refuses_nothing(db, monkeypatch):
+    monkeypatch.setattr(errands, "examine", Mock(side_effect=Killed))
+    registry.add(files=FILES)
+    with pytest.raises(Killed):
+        candidates.check()
+    assert Bundle.objects.get().standing == Standing.CHECKING
 
 
 def test_a_candidate_that_is_damaged_in_shadow_holds_up_no_other(forum, moderator):

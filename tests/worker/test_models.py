@@ -17,7 +17,7 @@ OTHER = replace(SHIPPED, calibration=replace(SHIPPED.calibration, slope=0.5))
 
 
 def serving(models):
-    return models.scorer().score([Post("", "Good morning, everyone.")])[0].model
+    return models.scorer().score([Post("", "")])[0].model
 
 
 @pytest.fixture
@@ -58,3 +58,10 @@ def test_one_machine_s_fault_does_not_unseat_a_model(make_live, monkeypatch, tmp
     monkeypatch.setenv(FOLDER_VARIABLE, str(tmp_path))
     wait_for(lambda: serving(models) == SHIPPED.version and not models._may_try())
     assert Bundle.objects.get().standing == Standing.LIVE
+
+
+def test_a_method_that_cannot_be_served_is_logged_once_and_scoring_goes_on(db, settings, tmp_path, caplog):
+    settings.POST_METHODS = [tmp_path]
+    models = LiveModels()
+    assert [serving(models), serving(models)] == [SHIPPED.version] * 2
+    assert caplog.text.count("LANTERN_POST_METHODS is not in use") == 1

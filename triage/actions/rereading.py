@@ -6,7 +6,7 @@ from django.utils import timezone
 
 from classifiers import contract
 from triage import ordering
-from triage.actions import concerns, scoring
+from triage.actions import concerns, derived, scoring
 from triage.actions.locks import lock_members
 from triage.models import Case, Concern, Reading, Revision, State, Why
 from triage.models.registry import Rereading
@@ -58,6 +58,7 @@ def _raise(revision: Revision, findings: ordering.Findings) -> None:
         ):
             score = scoring.score_of(revision, findings.own, findings.quoted)
             score.save()
+            derived.digest_again([revision])
             # The clock starts now, or a change of model would make every raised case overdue at once.
             concerns.add_concern(
                 member,

@@ -61,7 +61,9 @@ def _publish(candidate: Bundle, live: Bundle | None, parts: dict[int, Part]) -> 
     if not registry.locked(candidate, Standing.SHADOW) or live_bundle(candidate.language) != live:
         return
     changes: dict[Part | None, list[int]] = defaultdict(list)
-    for pk, revision_id, *was in candidate.shadow_scores.values_list("pk", "revision", *asdict(Part())):
+    # Only an erasure holds one of these, and waiting for it could deadlock.
+    scores = candidate.shadow_scores.select_for_update(skip_locked=True)
+    for pk, revision_id, *was in scores.values_list("pk", "revision", *asdict(Part())):
         if (part := parts.get(revision_id)) != Part(*was):
             changes[part].append(pk)
     for part, ids in changes.items():

@@ -26,7 +26,11 @@ _ONE_THREAD = {
 
 
 class Crashed(Exception):
-    """The work failed, or its process died. The message holds nothing that the work had read."""
+    """The work failed. The message holds nothing that the work had read."""
+
+
+class Killed(Exception):
+    """The work's process was ended from outside, as by a shutdown or for want of memory."""
 
 
 def run_apart(work: Callable[[Report], T], watch: Report = lambda share: None) -> T:
@@ -52,7 +56,7 @@ def run_apart(work: Callable[[Report], T], watch: Report = lambda share: None) -
                         raise error
             watch(done)
     except (EOFError, ConnectionError):
-        raise Crashed("Its process was killed, perhaps for want of memory.") from None
+        raise Killed from None
     finally:
         child.kill()
         child.join()

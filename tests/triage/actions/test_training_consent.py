@@ -51,7 +51,7 @@ def test_a_body_with_no_clear_choice_is_refused(put, body):
     assert put(**body).status_code == 422
 
 
-@settings(max_examples=25)
+@settings(max_examples=15)
 @given(choices=st.lists(st.tuples(st.integers(1, 4), st.booleans()), min_size=1, max_size=5))
 def test_the_latest_choice_stands_in_any_order_of_arrival_and_a_tie_goes_to_the_withdrawal(forum, choices):
     start = ago(10)

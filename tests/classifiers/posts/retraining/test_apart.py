@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from classifiers.posts.retraining import apart
-from classifiers.posts.retraining.apart import Crashed, run_apart
+from classifiers.posts.retraining.apart import Crashed, Killed, run_apart
 from tests import children
 from tests.stack import wait_for
 
@@ -30,8 +30,8 @@ def test_an_error_comes_back_without_what_it_says():
     assert "words" not in str(raised.value)
 
 
-def test_a_killed_child_is_a_crash():
-    with pytest.raises(Crashed, match="killed"):
+def test_a_killed_child_is_noticed():
+    with pytest.raises(Killed):
         run_apart(children.report_pid_and_wait, lambda pid: pid and os.kill(pid, signal.SIGKILL))
 
 
