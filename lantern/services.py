@@ -86,7 +86,8 @@ def background(home: Home, name: str, **options: Any) -> Child:
         quiet = ["--without-gossip", "--without-mingle", "--without-heartbeat"]
         command = ["worker", "-Q", name, "-n", f"{name}@%h", *POOLS[name], *quiet]
     pulse = heartbeat.Heartbeat(home.locks / f"heartbeat-{name}")
-    options |= {"env": {heartbeat.VARIABLE: str(pulse.path)}, "heartbeat": pulse}
+    # Django's checks have just passed, and would load every view again at each restart.
+    options |= {"env": {heartbeat.VARIABLE: str(pulse.path), "CELERY_SKIP_CHECKS": "1"}, "heartbeat": pulse}
     return _service(home, name, "celery", "--quiet", "-A", "worker", *command, **options)
 
 

@@ -63,7 +63,11 @@ _sender = cache(partial(celery_app, "sender"))
 
 def wake(job: Job) -> None:
     """Wakes the job once the present transaction is committed. Never raises."""
-    transaction.on_commit(partial(_send, job))
+    if connection.in_atomic_block:
+        transaction.on_commit(partial(_send, job))
+    else:
+        # `on_commit` would first connect, and raise if the database is down.
+        _send(job)
 
 
 def _send(job: Job) -> None:
@@ -89,7 +93,7 @@ def _reserve(job: Job) -> bool:
 
 def woke(job: Job) -> None:
     """A worker calls this before it looks for work, so that anything later sends a new wake-up."""
-    Pulse.objects.filter(job=job.name).update(woken_at=None)
+    Pulse.objects.filter(job=job.name).update(woken_at=None, answered_at=timezone.now())
 
 
 def worked(job: Job) -> None:

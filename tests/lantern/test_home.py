@@ -77,3 +77,22 @@ def test_the_home_of_another_user_is_refused(monkeypatch):
     monkeypatch.setattr(os, "geteuid", lambda: owner + 1)
     with pytest.raises(LaunchError, match="Run as that user"):
         Home.current()
+
+
+def test_homes_with_one_master_key_agree_on_every_secret_and_store_none(tmp_path, monkeypatch):
+    monkeypatch.setenv("LANTERN_MASTER_KEY", "m" * 32)
+    here, there = Home(tmp_path / "here"), Home(tmp_path / "there")
+    assert here.secret("audit_key") == there.secret("audit_key") != here.secret("digest_key")
+    assert not list(tmp_path.rglob("*_key"))
+    monkeypatch.setenv("LANTERN_MASTER_KEY", "short")
+    with pytest.raises(LaunchError, match="at least 32"):
+        here.secret("audit_key")
+
+
+def test_the_printed_secrets_give_another_machine_the_keys_of_an_existing_home(tmp_path, monkeypatch):
+    here, there = Home(tmp_path / "here"), Home(tmp_path / "there")
+    key = here.secret("audit_key")
+    for name, value in here.secrets().items():
+        monkeypatch.setenv(name, value)
+    assert there.secret("audit_key") == key
+    assert there.secret("made_later_key") == here.secret("made_later_key")

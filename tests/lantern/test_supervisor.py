@@ -2,7 +2,7 @@ import sys
 
 import pytest
 
-from lantern import logs
+from lantern import heartbeat, logs
 from lantern.locks import ProcessLock
 from lantern.supervisor import Child, Supervisor, Watched, stop_children
 from tests.stack import wait_for
@@ -77,3 +77,17 @@ def test_a_full_log_keeps_only_its_end_and_can_still_be_written(tmp_path, monkey
         "web.log": "new",
         "web.log.1": "cdef",
     }
+
+
+def test_a_child_is_killed_once_it_stops_beating_and_not_before(home, monkeypatch, capsys):
+    monkeypatch.setattr(heartbeat, "hung_after", lambda: 1000)
+    pulse = heartbeat.Heartbeat(home.locks / "heartbeat")
+    monkeypatch.setenv(heartbeat.VARIABLE, str(pulse.path))
+    sleeper = Child(home, "child", ["sleep", "600"], heartbeat=pulse)
+    sleeper.start()
+    heartbeat.beat(stuck_for=900)
+    assert sleeper.alive()
+    assert capsys.readouterr().err == ""
+    heartbeat.beat(stuck_for=1100)
+    wait_for(lambda: not sleeper.alive())
+    assert (sleeper.process.returncode, capsys.readouterr().err.count("has hung")) == (-9, 1)

@@ -4,6 +4,7 @@ import sys
 import pytest
 from django.conf import settings
 from django.core.management import call_command
+from django.db import connection
 
 from lantern.home import SOURCE
 from triage import jobs
@@ -53,3 +54,11 @@ def test_a_web_process_loads_no_model_library():
 def test_the_migrations_match_the_models(db, capsys):
     call_command("makemigrations", check=True, dry_run=True)
     assert "No changes" in capsys.readouterr().out
+
+
+@pytest.mark.django_db(transaction=True)
+def test_waking_does_not_raise_with_the_database_down(monkeypatch, tmp_path, caplog):
+    connection.close()
+    monkeypatch.setitem(connection.settings_dict, "HOST", str(tmp_path))
+    jobs.wake(jobs.SCORE)
+    assert "Could not wake score" in caplog.text

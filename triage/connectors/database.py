@@ -1,18 +1,23 @@
-"""Makes PostgreSQL notice a machine that has vanished. By default it would keep its locks for two hours."""
+"""The settings of each database session. They are not options of the connection, which poolers refuse."""
 
 from typing import Any
 
-from django.conf import settings
 from django.db.backends.base.base import BaseDatabaseWrapper
 from django.db.backends.signals import connection_created
 from django.dispatch import receiver
 
+SESSION = {
+    # Postgres would spend up to half a second compiling a query that runs in five milliseconds.
+    "jit": "off",
+    # It would keep the locks of a machine that has vanished for two hours.
+    "tcp_keepalives_idle": 15,
+    "tcp_keepalives_interval": 5,
+    "tcp_keepalives_count": 3,
+    "tcp_user_timeout": 30_000,
+}
+
 
 @receiver(connection_created)
-def ask_for_keepalives(connection: BaseDatabaseWrapper, **kwargs: Any) -> None:
-    # Not among the options of the connection, which poolers refuse.
-    if settings.HOME.shared:
-        connection.connection.execute(
-            "SET tcp_keepalives_idle = 15; SET tcp_keepalives_interval = 5; SET tcp_keepalives_count = 3; "
-            "SET tcp_user_timeout = 30000"
-        )
+def set_up_session(connection: BaseDatabaseWrapper, **kwargs: Any) -> None:
+    with connection.wrap_database_errors:
+        connection.connection.execute("; ".join(f"SET {name} = {value}" for name, value in SESSION.items()))

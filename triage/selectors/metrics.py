@@ -25,7 +25,7 @@ class Figures(Collector):
     def collect(self) -> list[Metric]:
         try:
             found = health.check()
-            figures = [*_posts(), *_cases(), *_pages(), *_workers()]
+            figures = [*_posts(), *_cases(), *_pages(), *_jobs(), *_workers()]
             parts = {"database": True, "scoring": found.scoring, "timers": found.timers}
         except (DatabaseError, InterfaceError):
             figures, parts = [], dict.fromkeys(["database", "scoring", "timers"], False)
@@ -75,11 +75,17 @@ def _pages() -> Iterator[Metric]:
     yield _one("audit_rows_unsealed", "Audit rows that are not yet in the chain.", _count(unsealed))
 
 
-def _workers() -> Iterator[Metric]:
-    worked = dict(Pulse.objects.exclude(worked_at=None).values_list("job", "worked_at"))
-    times = [(job.name, worked[job.name].timestamp() if job.name in worked else 0) for job in jobs.JOBS]
-    yield _by("job_name", "job_success_timestamp_seconds", "When the job last ran without an error.", times)
+def _jobs() -> Iterator[Metric]:
+    for field, name, meaning in (
+        ("worked_at", "job_success_timestamp_seconds", "When the job last ran without an error."),
+        ("answered_at", "job_wake_up_timestamp_seconds", "When a wake-up last came through the broker."),
+    ):
+        last = dict(Pulse.objects.values_list("job", field))
+        times = [(job.name, at.timestamp() if (at := last.get(job.name)) else 0) for job in jobs.JOBS]
+        yield _by("job_name", name, meaning, times)
 
+
+def _workers() -> Iterator[Metric]:
     labels = ["queue", "worker"]
     well = GaugeMetricFamily("lantern_worker_well", "0 if the worker is hung or lost.", labels=labels)
     restarts = CounterMetricFamily("lantern_worker_restarts", "After a crash or a hang.", labels=labels)

@@ -23,7 +23,7 @@ def context(request: HttpRequest) -> dict[str, Any]:
 def _status(user: Any) -> dict[str, Any]:
     status: dict[str, Any] = {"health": health.check()}
     if isinstance(user, User):
-        pages = list(alerts.waiting_for(user)[: PAGES_SHOWN + 1])
+        pages = alerts.first_waiting_for(user, PAGES_SHOWN + 1)
         status |= {"pages": pages[:PAGES_SHOWN], "more_pages": len(pages) > PAGES_SHOWN}
         if user.is_admin:
             status |= {

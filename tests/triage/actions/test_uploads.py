@@ -3,12 +3,13 @@ import shutil
 import pytest
 from django.conf import settings
 from django.core.files.base import ContentFile
+from django.utils.encoding import force_bytes
 
 from tests.files import table, tweet, x_archive
 from triage.actions import imports, intake, upload_files, uploads
 from triage.errors import Refused
 from triage.models import Member, Revision
-from triage.models.imports import Import, LeftOut, Stage
+from triage.models.imports import FilePart, Import, LeftOut, Stage
 
 FIVE = table((1, "ash", "a"), (2, "stranger", "secret"), (3, "ash", "c"), (4, "ash", "d"), (5, "ash", "e"))
 DOUBTFUL = table((1, "ash", "a", "2024-03-14 09:30"))
@@ -24,7 +25,7 @@ def start(forum, admin, monkeypatch):
     shutil.rmtree(settings.HOME.uploads)
 
     def start_(content, dry_run=False, **answers):
-        files = {"file": ContentFile(content), "consenting": ContentFile("ash\n")}
+        files = {"file": ContentFile(force_bytes(content)), "consenting": ContentFile(b"ash\n")}
         return uploads.start(forum=forum, dry_run=dry_run, answers=answers, actor=admin, **files)
 
     return start_
@@ -143,3 +144,27 @@ def test_a_forum_can_have_only_a_few_files_waiting(start):
         start(FIVE)
     with pytest.raises(Refused, match="unfinished imports"):
         start(FIVE)
+
+
+@pytest.fixture
+def on_two_machines(monkeypatch):
+    monkeypatch.setenv("DATABASE_URL", settings.HOME.database_url())
+    monkeypatch.setattr(upload_files, "PART_BYTES", 50)
+
+
+@pytest.mark.usefixtures("on_two_machines")
+def test_for_another_machine_an_upload_waits_encrypted_in_the_database_until_it_ends(start):
+    upload = start(FIVE)
+    assert files() == []
+    assert b"secret" not in b"".join(FilePart.objects.values_list("data", flat=True))
+    assert worked(upload).counts == {"accepted": 4, "no_consent": 1}
+    assert (files(), FilePart.objects.count()) == ([], 0)
+
+
+@pytest.mark.usefixtures("on_two_machines")
+def test_a_worker_keeps_no_copy_while_a_question_waits_and_says_when_the_file_is_gone(start):
+    upload = worked(start(DOUBTFUL))
+    assert (upload.stage, files()) == (Stage.ASKING, [])
+    FilePart.objects.all().delete()
+    uploads.answer(upload=upload, answers={"time_zone": "UTC"})
+    assert "Upload it again" in worked(upload).error

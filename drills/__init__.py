@@ -1,0 +1,1 @@
+"""Fault drills: real processes are killed, frozen and starved while posts arrive and moderators work."""
