@@ -1,9 +1,11 @@
 """Tables of word vectors for an embedding layer to start from. Row n is for word n of the vocabulary."""
 
+from functools import lru_cache
 from pathlib import Path
 
 import numpy as np
 import torch
+from safetensors import safe_open
 from tokenizers import Tokenizer
 from torch import Tensor
 
@@ -39,12 +41,8 @@ def encoder_vectors(vocabulary: Vocabulary, width: int | None = None) -> Tensor:
 
     With `width`, only that many principal components are kept.
     """
-    encoder = ENCODERS["en"]
-    pieces = encoder.weights()["words.weight"]
-    pieces = pieces - pieces.mean(0)
-    if width is not None:
-        pieces = pieces @ np.linalg.eigh(pieces.T @ pieces).eigenvectors[:, ::-1][:, :width].copy()
-    tokenizer = Tokenizer.from_file(str(encoder.file("tokenizer.json")))
+    pieces = _pieces(ENCODERS["en"].file("model.safetensors"), width)
+    tokenizer = Tokenizer.from_file(str(ENCODERS["en"].file("tokenizer.json")))
     tokenizer.no_padding()
     spellings = tokenizer.encode_batch(vocabulary.words, add_special_tokens=False)
     spelled = zip(vocabulary.words, spellings, strict=True)
@@ -52,6 +50,16 @@ def encoder_vectors(vocabulary: Vocabulary, width: int | None = None) -> Tensor:
     if not found:
         raise DataError("No word is in enough of the training texts to be learned.")
     return _table(vocabulary, found)
+
+
+@lru_cache(1)
+def _pieces(weights: Path, width: int | None) -> np.ndarray:
+    with safe_open(weights, "numpy") as file:
+        pieces = file.get_tensor("embeddings.word_embeddings.weight")
+    pieces = pieces - pieces.mean(0)
+    if width is None:
+        return pieces
+    return pieces @ np.linalg.eigh(pieces.T @ pieces).eigenvectors[:, ::-1][:, :width].copy()
 
 
 def _table(vocabulary: Vocabulary, found: dict[str, np.ndarray]) -> Tensor:
