@@ -29,6 +29,7 @@ from triage.models import (
 )
 from triage.models.cases import BANDS
 from triage.selectors.cases import open_escalation
+from triage.selectors.compiled import Slot, compiled
 
 WAIT_FOR_MODEL = timedelta(minutes=1)
 _RANKED = [
@@ -172,8 +173,12 @@ def _place(cases: Collection[Case]) -> None:
         case.lead_id = leads.get((case.pk, case.why), case.lead_id)
 
 
-def _waiting() -> QuerySet[Revision]:
-    overdue = timezone.now() - WAIT_FOR_MODEL
+@compiled
+def _members_waiting(limit: int | None, *, overdue: Slot) -> QuerySet[Revision, Any]:
+    return _waiting(overdue).order_by("received_at").values_list("post__member", flat=True)[:limit]
+
+
+def _waiting(overdue: datetime | Slot) -> QuerySet[Revision]:
     return Revision.objects.filter(
         reading=Reading.PENDING, live=True, surfaced=False, received_at__lte=overdue
     )
@@ -184,16 +189,15 @@ def surface_waiting_posts(limit: int | None = None) -> None:
 
     Every reader of the queue calls this first, so it holds with every worker dead.
     """
-    for member_id in dict.fromkeys(
-        _waiting().order_by("received_at").values_list("post__member", flat=True)[:limit]
-    ):
+    for member_id in dict.fromkeys(_members_waiting(limit, overdue=timezone.now() - WAIT_FOR_MODEL)):
         with transaction.atomic():
             for member in lock_members(pk=member_id):
                 surface_waiting_posts_of(member)
 
 
 def surface_waiting_posts_of(member: Member) -> None:
-    waiting = dict(_waiting().filter(post__member=member).order_by("pk").values_list("pk", "received_at"))
+    overdue = _waiting(timezone.now() - WAIT_FOR_MODEL).filter(post__member=member)
+    waiting = dict(overdue.order_by("pk").values_list("pk", "received_at"))
     if waiting:
         site, why = Site.get(), Why.NOT_SCORED
         case = _open_cases([News(member, why, min(waiting.values()))])[member.pk]

@@ -122,7 +122,10 @@ class Case(models.Model):
             models.Index(fields=QUEUE_ORDER, condition=Q(state=State.QUEUED), name="queue"),
             models.Index(F("state"), *QUEUE_PLACE, condition=_OPEN, name="open_by_place"),
             models.Index(F("forum"), F("state"), *QUEUE_PLACE, condition=_OPEN, name="open_by_forum"),
-            models.Index(F("level"), F("state"), *QUEUE_PLACE, condition=_OPEN, name="open_by_level"),
+            models.Index(F("state"), F("level"), *QUEUE_PLACE, condition=_OPEN, name="open_of_level"),
+            models.Index(
+                fields=["level", "closed_at", "id"], condition=Q(state=State.CLOSED), name="closed_of_level"
+            ),
             models.Index(
                 fields=["forum", "waiting_since"], condition=Q(state=State.QUEUED), name="longest_waiting"
             ),

@@ -94,6 +94,7 @@ class Revision(models.Model):
                 condition=Q(reading=Reading.PENDING, live=True, surfaced=False),
                 name="waiting",
             ),
+            models.Index(fields=["received_at"], condition=Q(live=True), name="live_by_arrival"),
             GinIndex(fields=["quoted"], condition=Q(quoted__isnull=False), name="quoting"),
         ]
 

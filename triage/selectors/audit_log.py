@@ -3,13 +3,15 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import date, datetime, time
+from typing import Any
 
 from django.db.models import Q, QuerySet
 from django.utils import timezone
 
-from triage.models import AuditEntry, Forum, User
-from triage.selectors import keyset
-from triage.selectors.access import M, forums_of
+from triage.models import AuditEntry, Event, Forum, User
+from triage.selectors.access import forums_of, scoped
+from triage.selectors.compiled import Slot, among, compiled
+from triage.selectors.keyset import NEWEST_FIRST
 
 EXPORT_BATCH = 2000
 
@@ -25,14 +27,9 @@ class Filters:
     last_day: date | None = None
 
 
-def scoped_by_ids(rows: QuerySet[M], user: User, forum: str) -> QuerySet[M]:
-    """As `scoped`. Given ids and not a subquery, Postgres knows a forum too quiet to find by scanning."""
-    return rows if user.all_forums else rows.filter(**{f"{forum}__in": [f.pk for f in forums_of(user)]})
-
-
 def entries_of(user: User) -> QuerySet[AuditEntry]:
     """Rows of no forum, such as sign-ins and settings, are for admins of every forum."""
-    return scoped_by_ids(AuditEntry.objects.all(), user, "forum_id")
+    return scoped(AuditEntry.objects.all(), user, "forum_id")
 
 
 def entries(user: User, filters: Filters) -> QuerySet[AuditEntry]:
@@ -49,12 +46,19 @@ def entries(user: User, filters: Filters) -> QuerySet[AuditEntry]:
     return entries_of(user).filter(**{name: value for name, value in wanted.items() if value})
 
 
+@compiled
+def excerpts_read(user: User, *, cases: Slot, since: Slot) -> QuerySet[AuditEntry, Any]:
+    """The revisions of these cases whose excerpts are on the log as read by the user."""
+    read = AuditEntry.objects.filter(event=Event.EXCERPT_READ, actor_id=user.pk, at__gte=since)
+    return read.filter(among("case_id", cases)).values_list("details__revision", flat=True)
+
+
 def in_batches(rows: QuerySet[AuditEntry]) -> Iterator[list[AuditEntry]]:
     """Newest first. A slow download holds no transaction or cursor open."""
-    batch = list(rows.order_by("-at", "-pk")[:EXPORT_BATCH])
+    batch = list(NEWEST_FIRST.sort(rows)[:EXPORT_BATCH])
     while batch:
         yield batch
-        batch = list(keyset.older_than(rows, batch[-1].at, batch[-1].pk)[:EXPORT_BATCH])
+        batch = list(NEWEST_FIRST.past(rows, (batch[-1].at, batch[-1].pk))[:EXPORT_BATCH])
 
 
 def people_of(user: User) -> QuerySet[User]:

@@ -1,33 +1,60 @@
-"""Pages of rows, newest first, that start from a known row and so cost the same at any depth."""
+"""Pages of rows that start from a known row, and so cost the same at any depth."""
 
 from dataclasses import dataclass
-from datetime import datetime
-from typing import Any
+from typing import Any, NamedTuple
 
-from django.db.models import QuerySet
+from django.db.models import F, Field, Func, QuerySet, Value
+from django.db.models.lookups import GreaterThan, LessThan
+
+
+class Order(NamedTuple):
+    keys: tuple[Any, ...]
+    """Expressions that are never null, and that together tell any two rows apart."""
+    descending: bool = False
+
+    def sort(self, rows: QuerySet[Any]) -> QuerySet[Any]:
+        return rows.order_by(*(key.desc() if self.descending else key.asc() for key in self.keys))
+
+    def past(self, rows: QuerySet[Any], place: tuple[Any, ...]) -> QuerySet[Any]:
+        """The rows, in order, that follow the one whose keys have these values."""
+        beyond = LessThan if self.descending else GreaterThan
+        return self.sort(rows.filter(beyond(_row(*self.keys), _row(*map(Value, place)))))
+
+
+def _row(*values: Any) -> Func:
+    return Func(*values, function="ROW", output_field=Field())
+
+
+NEWEST_FIRST = Order((F("at"), F("pk")), descending=True)
 
 
 @dataclass
 class Slice:
     rows: list[Any]
-    newer: bool
-    older: bool
+    has_previous: bool
+    has_next: bool
 
 
-def older_than(rows: QuerySet[Any], at: datetime, pk: int) -> QuerySet[Any]:
-    return rows.filter(at__lte=at).exclude(at=at, pk__gte=pk).order_by("-at", "-pk")
+def page(
+    rows: QuerySet[Any],
+    size: int,
+    order: Order = NEWEST_FIRST,
+    *,
+    following: int | None = None,
+    preceding: int | None = None,
+) -> Slice:
+    """The rows next to the one with the id `following` or `preceding`. If that has gone, the first page."""
+    pk = following or preceding
+    place = rows.model.objects.filter(pk=pk).values_list(*order.keys).first() if pk else None
+    if place and None not in place:
+        if following and (found := list(order.past(rows, place)[: size + 1])):
+            return Slice(found[:size], has_previous=True, has_next=len(found) > size)
+        backwards = order._replace(descending=not order.descending)
+        if not following and len(found := list(backwards.past(rows, place)[: size + 1])) > size:
+            return Slice(found[:size][::-1], has_previous=True, has_next=True)
+    return first_page(list(order.sort(rows)[: size + 1]), size)
 
 
-def page(rows: QuerySet[Any], size: int, *, before: int | None = None, after: int | None = None) -> Slice:
-    """The rows next to the one with the id `before` or `after`. If that has gone, the newest."""
-    pk = before or after
-    at = rows.model.objects.filter(pk=pk).values_list("at", flat=True).first() if pk else None
-    if at and before:
-        found = list(older_than(rows, at, before)[: size + 1])
-        return Slice(found[:size], newer=True, older=len(found) > size)
-    if at and after:
-        found = list(rows.filter(at__gte=at).exclude(at=at, pk__lte=after).order_by("at", "pk")[: size + 1])
-        if len(found) > size:
-            return Slice(found[:size][::-1], newer=True, older=True)
-    found = list(rows.order_by("-at", "-pk")[: size + 1])
-    return Slice(found[:size], newer=False, older=len(found) > size)
+def first_page(found: list[Any], size: int) -> Slice:
+    """From the first rows, with one more than fit if there is one."""
+    return Slice(found[:size], has_previous=False, has_next=len(found) > size)

@@ -61,7 +61,11 @@ def _chip(level: str, why: str) -> str:
 def _clock(case: Case, now: datetime) -> str:
     if case.state == State.QUEUED and case.deadline:
         gap = duration(now - case.deadline)
-        return f'<strong class="late">{gap} overdue</strong>' if case.deadline <= now else f"<span>{gap} left</span>"
+        return (
+            f'<strong class="late">{gap} overdue</strong>'
+            if case.deadline <= now
+            else f"<span>{gap} left</span>"
+        )
     if case.state == State.WATCHED and case.watch_until:
         return f"<span>until {format_date(timezone.localtime(case.watch_until), 'j M')}</span>"
     return f"<span>closed {duration(now - case.closed_at)} ago</span>" if case.closed_at else ""

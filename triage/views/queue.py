@@ -8,9 +8,9 @@ from django.views.decorators.http import require_GET, require_POST
 
 from triage.actions import claims, reading
 from triage.models import State
-from triage.selectors.queue import COUNT_UP_TO, Filters, shift_load, shift_notes
+from triage.selectors.queue import Filters, latest_shift_notes, shift_load
 from triage.views.access import StaffRequest, for_readers
-from triage.views.forms import FilterForm
+from triage.views.queue_filters import FilterForm
 
 TABS = [
     (State.QUEUED, "Queue"),
@@ -22,8 +22,8 @@ TABS = [
 
 def list_context(request: StaffRequest) -> dict[str, Any]:
     form = FilterForm(request.GET, request.user)
-    page = reading.read_queue(user=request.user, filters=form.filters, number=form.number)
-    return {"filter_form": form, "page": page, "tabs": TABS, "count_up_to": COUNT_UP_TO}
+    page = reading.read_queue(user=request.user, filters=form.filters, start=form.start)
+    return {"filter_form": form, "page": page, "tabs": TABS}
 
 
 def with_filters(request: StaffRequest, name: str, *args: object) -> str:
@@ -34,7 +34,7 @@ def with_filters(request: StaffRequest, name: str, *args: object) -> str:
 @for_readers
 @require_GET
 def queue(request: StaffRequest) -> HttpResponse:
-    shift = {"load": shift_load(request.user), "shift_notes": shift_notes(request.user)[:3]}
+    shift = {"load": shift_load(request.user), "shift_notes": latest_shift_notes(request.user)}
     return render(request, "queue/queue.html", list_context(request) | shift)
 
 

@@ -18,11 +18,11 @@ def test_paging_either_way_gives_each_row_once_however_times_tie(db):
             made = AuditEntry.objects.bulk_create(AuditEntry(at=NOON + timedelta(seconds=s)) for s in seconds)
             rows = AuditEntry.objects.all()
             pages = [keyset.page(rows, size)]
-            while pages[-1].older:
-                pages.append(keyset.page(rows, size, before=pages[-1].rows[-1].pk))
+            while pages[-1].has_next:
+                pages.append(keyset.page(rows, size, following=pages[-1].rows[-1].pk))
             newest_first = sorted(made, key=lambda row: (row.at, row.pk), reverse=True)
             assert [row for page in pages for row in page.rows] == newest_first
-            assert [keyset.page(rows, size, after=page.rows[0].pk) for page in pages[1:]] == pages[:-1]
+            assert [keyset.page(rows, size, preceding=page.rows[0].pk) for page in pages[1:]] == pages[:-1]
             transaction.set_rollback(True)
 
     check()

@@ -9,7 +9,7 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from triage.models import Forum, User
-from triage.selectors.access import M, forums_of
+from triage.selectors.access import M, own_forums
 from triage.selectors.dashboard.tallies import END
 
 
@@ -51,8 +51,7 @@ class Scope:
 
     @cached_property
     def forums(self) -> list[int]:
-        mine = forums_of(self.user).values_list("pk", flat=True)
-        return list(mine.filter(pk=self.forum.pk) if self.forum else mine)
+        return [forum.pk for forum in own_forums(self.user) if self.forum in (None, forum)]
 
     @property
     def edges(self) -> list[datetime]:

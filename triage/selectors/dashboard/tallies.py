@@ -12,6 +12,7 @@ from triage.models.tallies import QUARTER_HOUR, SPANS, Measure
 
 BEGINNING, END = datetime(1970, 1, 1, tzinfo=UTC), datetime(9000, 1, 1, tzinfo=UTC)
 
+# OFFSET 0 and IS TRUE leave Postgres one plan: a single pass of the index for each run.
 _SUMS = """
 SELECT step, key, sum(count)::bigint, sum(total)::bigint FROM (
     SELECT step, key, sign * count AS count, sign * total AS total
@@ -20,7 +21,7 @@ SELECT step, key, sum(count)::bigint, sum(total)::bigint FROM (
     LATERAL (
         SELECT key, count, total FROM triage_tally
         WHERE measure = %(measure)s AND span = run.span AND start >= first AND start < after
-            AND forum_id + 0 = ANY(%(forums)s::bigint[]) OFFSET 0
+            AND (forum_id = ANY(%(forums)s::bigint[])) IS TRUE OFFSET 0
     ) tally
     UNION ALL
     SELECT width_bucket(start, %(edges)s::int[]) - 1, key, count, total FROM triage_tallychange

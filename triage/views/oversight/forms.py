@@ -55,7 +55,8 @@ class _ListForm(_ScopedForm):
         return {name: self.cleaned_data[name] for name in filters if self.cleaned_data.get(name)}
 
     def page(self, rows: QuerySet[Any]) -> keyset.Slice:
-        return keyset.page(rows, PAGE, before=self.cleaned_data["before"], after=self.cleaned_data["after"])
+        older, newer = self.cleaned_data["before"], self.cleaned_data["after"]
+        return keyset.page(rows, PAGE, following=older, preceding=newer)
 
 
 class LogForm(_ListForm):
