@@ -1,11 +1,15 @@
 """Hands pending revisions to a model, and turns its results into scores and concerns."""
 
 import logging
+import time
+from bisect import bisect_right
 from collections.abc import Sequence
-from datetime import timedelta
+from datetime import datetime, timedelta
+from itertools import accumulate
+from typing import Any
 
 from django.db import transaction
-from django.db.models import F, Q
+from django.db.models import F, Q, QuerySet
 from django.db.models.functions import Length
 from django.utils import timezone
 
@@ -16,14 +20,17 @@ from triage.actions.concerns import News
 from triage.actions.locks import lock_members_by_id
 from triage.models import Concern, Level, Member, Reading, Revision, Score, Why
 from triage.ordering import Findings
+from triage.selectors.compiled import Slot, compiled
 
 log = logging.getLogger(__name__)
 
 MAX_ATTEMPTS = 3
 LEASE = timedelta(seconds=30)
 BATCH_POSTS = 64
-# A live post waits for the batch under way, so batches of history are kept short.
-BATCH_CHARACTERS = {True: 100_000, False: 30_000}
+BATCH_CHARACTERS = 100_000
+GIVE_WAY_WITHIN = 0.05
+"""Seconds of reading history between looks for a live post."""
+FIRST_SLICE_CHARACTERS = 3000.0
 CANARY = contract.Post("canary", "Good morning, everyone.")
 REVIEW_WITHIN = timedelta(days=90)
 SHOW_TOPIC_FROM = 0.35
@@ -31,13 +38,45 @@ SHOW_TOPIC_FROM = 0.35
 
 def score_next_batch(scorer: contract.Scorer) -> int:
     """Scores one batch, live posts first, and returns its size."""
-    batch = lease()
+    if not (batch := lease()):
+        return 0
     try:
-        store(batch, read(batch, scorer))
+        findings = read(batch, scorer) if batch[0].live else _read_giving_way(batch, scorer)
+        _give_back([revision for revision in batch if revision.pk not in findings])
+        batch = [revision for revision in batch if revision.pk in findings]
+        store(batch, findings)
     except Exception:
         log.exception("Scoring failed for revisions %s.", [revision.pk for revision in batch])
         _release(batch, scorer)
     return len(batch)
+
+
+def _read_giving_way(history: Sequence[Revision], scorer: contract.Scorer) -> dict[int, Findings]:
+    """Reads a moment's worth at a time, and stops early once a live post is waiting."""
+    findings: dict[int, Findings] = {}
+    left, room = list(history), FIRST_SLICE_CHARACTERS
+    while left and not (findings and _free_live_post(now=timezone.now())):
+        sizes = list(accumulate(len(revision.text) + len(revision.title) + 1 for revision in left))
+        count, started = max(bisect_right(sizes, room), 1), time.perf_counter()
+        findings |= read(left[:count], scorer)
+        left, room = left[count:], sizes[count - 1] * GIVE_WAY_WITHIN / (time.perf_counter() - started)
+    return findings
+
+
+def _free(now: datetime | Slot) -> QuerySet[Revision]:
+    return Revision.objects.filter(Q(leased_until=None) | Q(leased_until__lte=now), reading=Reading.PENDING)
+
+
+@compiled
+def _free_live_post(*, now: Slot) -> QuerySet[Revision, Any]:
+    return _free(now).filter(live=True).order_by("pk").values_list("pk")[:1]
+
+
+def _give_back(unread: Sequence[Revision]) -> None:
+    """They were never tried, so it costs them no attempt."""
+    if unread:
+        ours = Revision.objects.filter(pk__in=[r.pk for r in unread], leased_until=unread[0].leased_until)
+        ours.update(leased_until=None, attempts=F("attempts") - 1)
 
 
 def _release(batch: Sequence[Revision], scorer: contract.Scorer) -> None:
@@ -55,15 +94,15 @@ def _release(batch: Sequence[Revision], scorer: contract.Scorer) -> None:
 def lease() -> list[Revision]:
     """Takes work that no other worker has. The attempt counts now, in case this one dies of it."""
     now = timezone.now()
-    free = Revision.objects.filter(Q(leased_until=None) | Q(leased_until__lte=now), reading=Reading.PENDING)
     for live in (True, False):
         candidates = (
-            free.filter(live=live)
+            _free(now)
+            .filter(live=live)
             .order_by("pk")
             .select_for_update(skip_locked=True, no_key=True)
             .values_list("pk", "attempts", Length("text"))[:BATCH_POSTS]
         )
-        if ids := _batch(list(candidates), BATCH_CHARACTERS[live]):
+        if ids := _batch(list(candidates), BATCH_CHARACTERS):
             leased = Revision.objects.filter(pk__in=ids)
             leased.update(attempts=F("attempts") + 1, leased_until=now + LEASE)
             return list(leased.select_related("post").order_by("pk"))

@@ -1,12 +1,14 @@
 from datetime import timedelta
 
 import pytest
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
 from classifiers.contract import MAX_CHARACTERS
 from tests.factories import ScriptedScorer, decide, grant, post, real_scorer, score_all, screen, send
 from triage.actions import concerns, consent, intake, reading, scoring
-from triage.models import Alert, Case, Delivery, Outcome, Reading, Revision, Score, Via
+from triage.models import Alert, Case, Delivery, Outcome, Reading, Revision, Score, Site, Via
 from triage.selectors import queue
 
 CRISIS = "I have decided to kill myself tonight, and I have already written the note."
@@ -24,6 +26,39 @@ def test_live_posts_are_leased_before_history(forum):
     assert [revision.text for revision in scoring.lease()] == ["new"]
     assert [revision.text for revision in scoring.lease()] == ["old"]
     assert scoring.lease() == []
+
+
+def test_history_gives_way_to_a_live_post_and_loses_no_attempt(forum):
+    class Interrupted(ScriptedScorer):
+        def score(self, posts):
+            send(forum, "SEVERE")
+            return super().score(posts)
+
+    grant(forum)
+    for _ in range(3):
+        send(forum, "word " * 500, created_at=timezone.now() - timedelta(days=30))
+    assert scoring.score_next_batch(Interrupted()) == 1
+    assert [revision.live for revision in scoring.lease()] == [True]
+    assert [revision.attempts for revision in scoring.lease()] == [1, 1]
+
+
+def test_a_batch_costs_the_same_queries_for_many_cases_as_for_few(forum, wait):
+    Site.objects.update_or_create(pk=1, defaults={"review_percent": 0})
+    counts = []
+    for size in (1, 5):
+        for member in (f"m{size}.{number}" for number in range(size)):
+            post(forum, "LOW", f"known {member}")
+        for member in (f"m{size}.{number}" for number in range(size)):
+            for name, text in ((f"known {member}", "SEVERE"), (member, "LOW"), (f"calm {member}", "fine")):
+                grant(forum, name)
+                send(forum, text, name)
+        wait(minutes=2)
+        concerns.surface_waiting_posts()
+        with CaptureQueriesContext(connection) as made:
+            scoring.score_next_batch(ScriptedScorer())
+        counts.append(len(made))
+    assert counts[0] == counts[1]
+    assert [case.level for case in Case.objects.queued()] == ["severe"] * 6 + ["low"] * 6
 
 
 def test_a_dead_worker_s_posts_are_scored_when_its_lease_ends(forum, wait):
