@@ -40,7 +40,7 @@ def _load(variable: str, folder: str | None) -> Any:
         return load_member_model(Path(folder) if folder else None)
     except Exception as error:
         # No post is involved yet, so this is one message that can be logged.
-        log.error("The model of %s could not be loaded: %s", variable, str(error))
+        log.error("Could not load %s: %s", variable if folder else "the shipped member model", str(error))
         raise
 
 

@@ -1,3 +1,8 @@
+from classifiers import methods
+from classifiers.contract import History, MemberPost
+from classifiers.members import load_member_model
+from classifiers.methods.data import Data
+from classifiers.methods.tasks import Example, MemberLabel
 from tests.factories import grant, real_scorer, score_all, send
 from triage.models import Member
 from triage.models.histories import Sweep
@@ -32,3 +37,18 @@ def test_the_shipped_models_tell_a_grave_history_from_a_calm_one(forum):
     grave, calm = work()
     assert [each.windows[0].reads_as for each in (grave, calm)] == ["urgent", "neither"]
     assert "emotion sadness" in grave.timeline.counts
+
+
+def test_a_setting_names_another_member_model(forum, tmp_path, monkeypatch):
+    examples = [
+        Example(History(text, (MemberPost(text),)), MemberLabel(flagged=text in GRAVE, urgent=text in GRAVE))
+        for text in (GRAVE + CALM) * 3
+    ]
+    model = methods.create("tfidf")
+    model.train(examples, Data(tmp_path))
+    model.save(tmp_path / "model")
+    monkeypatch.setenv(histories.MEMBER_MODEL, str(tmp_path / "model"))
+    write_both(forum)
+    grave, calm = work()
+    assert grave.windows[0].urgent > calm.windows[0].urgent
+    assert Sweep.objects.get().model == load_member_model(tmp_path / "model").name != load_member_model().name

@@ -78,7 +78,7 @@ def _reading(
     latest = posts.readable_posts(*accounts).filter(created_at__gte=derived.start_of(first))[: model.reads]
     whole = [each.current.for_model(each.images) for each in posts.shown(latest) if each.current.score]
     try:
-        return asdict(model.signal(digest, contract.History("", tuple(whole[::-1])) if whole else None))
+        return asdict(model.signal(digest, contract.History("", tuple(whole[::-1])) if model.reads else None))
     except Exception:
         log.exception("The member model failed on member %s.", accounts[0].pk)
         return {}

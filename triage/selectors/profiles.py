@@ -14,6 +14,10 @@ from triage.selectors.posts import ShownPost, Wording, shown_of
 CANDIDATES = 30
 """For each account and round. One round is enough, unless the member repeats themselves."""
 ROUNDS = 8
+_STANDS_ALONE = 7
+"""Words."""
+_LEAD_IN = 14
+_ENDS = ".!?…\"'”’)]"
 
 
 @dataclass(kw_only=True)
@@ -33,8 +37,10 @@ class ProfilePost(ShownPost):
 
 @dataclass(frozen=True)
 class Sentence:
-    text: str
     source: ProfilePost
+    text: str
+    lead_in: str
+    """The words before a sentence that is too short to stand alone."""
 
 
 def short_profile(accounts: Sequence[Member]) -> list[ProfilePost]:
@@ -97,14 +103,18 @@ def summary(profile: Sequence[ProfilePost]) -> list[Sentence]:
         contract.summary(posts),
         key=lambda s: (ranked[s.position].post.created_at, s.field == "text", s.start),
     )
-    return [Sentence(_quoted(getattr(posts[s.position], s.field), s), ranked[s.position]) for s in chosen]
+    return [_sentence(ranked[s.position], getattr(posts[s.position], s.field), s) for s in chosen]
 
 
-def _quoted(text: str, sentence: contract.Sentence) -> str:
-    """A very long sentence is cut, and must then not pass for a whole one."""
-    before = text[: sentence.start].rstrip(" ")[-1:]
-    after = text[sentence.end :].lstrip(" ")[:1]
-    words = text[sentence.start : sentence.end]
-    cut_before = before.isalnum() or before == ","
-    cut_after = after.isalnum() and words[-1] not in ".!?…\"'”’)"
-    return "…" * cut_before + " ".join(words.split()) + "…" * cut_after
+def _sentence(source: ProfilePost, whole: str, place: contract.Sentence) -> Sentence:
+    before, after = whole[: place.start].rpartition("\n")[2].split(), whole[place.end :].lstrip(" ")
+    words = whole[place.start : place.end].split()
+    # A very long sentence is cut, and must then not pass for a whole one.
+    cut_before = bool(before) and before[-1][-1] not in _ENDS
+    cut_after = after[:1].isalnum() and words[-1][-1] not in _ENDS
+    lead_in = before if len(words) < _STANDS_ALONE else []
+    return Sentence(
+        source,
+        "…" * cut_before + " ".join(words) + "…" * cut_after,
+        "…" * (len(lead_in) > _LEAD_IN) + " ".join(lead_in[-_LEAD_IN:]),
+    )

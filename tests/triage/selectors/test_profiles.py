@@ -65,3 +65,8 @@ def test_the_summary_never_takes_a_quote_for_the_member_s_words(forum):
 def test_a_sentence_that_was_cut_says_so(forum):
     (sentence,) = [s for s in said(write(forum, "and on " * 200 + "LOW " + "and on " * 200)) if "LOW" in s]
     assert sentence[0] == sentence[-1] == "…"
+
+
+def test_a_very_short_sentence_comes_with_the_words_before_it(forum):
+    profile = profiles.short_profile([write(forum, "I gave all my books away. So LOW now.")])
+    assert profiles.summary(profile)[-1].lead_in == "I gave all my books away."

@@ -44,7 +44,7 @@
       type: "bar",
       yaxis: "y4",
       y: lines.map((said) => (said.length ? 1 : null)),
-      hovertext: lines.map((said, place) => `<b>${timeline.periods[place].name}</b><br>${said.join("<br><br>")}`),
+      hovertext: lines.map((said, place) => `${timeline.periods[place].name}<br><br>${said.join("<br><br>")}`),
       hoverinfo: "text",
       hoverlabel: { align: "left" },
       marker: { opacity: 0 },
@@ -58,7 +58,7 @@
     const timeline = JSON.parse(document.getElementById("timeline-data").textContent);
     const paint = (name) => charts.colour(element, name);
     const narrow = element.clientWidth < 560;
-    const left = narrow ? 84 : 170;
+    const left = narrow ? 84 : 180;
     const width = element.clientWidth - left - 12;
     const panels = Object.keys(TITLES).filter((panel) => timeline[panel].length);
     const heights = panels.map((panel) => (panel === "levels" ? COLUMNS : ROW * timeline[panel].length));
@@ -92,7 +92,7 @@
       const [rows, suffix] = [timeline[panel], index ? index + 1 : ""];
       const domain = [(ceiling - heights[index]) / height, ceiling / height];
       ceiling -= heights[index] + HEADING;
-      layout.annotations.push({ text: `<b>${TITLES[panel]}</b>`, xref: "paper", yref: "paper", x: 0, xanchor: "left", xshift: -left, y: domain[1], yanchor: "bottom", yshift: index ? 2 : top - 30, showarrow: false });
+      layout.annotations.push({ text: TITLES[panel], font: { weight: 600 }, xref: "paper", yref: "paper", x: 0, xanchor: "left", xshift: -left, y: domain[1], yanchor: "bottom", yshift: index ? 2 : top - 30, showarrow: false });
       if (panel === "levels") {
         const tallest = Math.max(...places.map((place) => rows.reduce((sum, { counts }) => sum + counts[place], 0)));
         layout.yaxis = { ...axis, domain, rangemode: "tozero", tickformat: ",d", ...(tallest < 5 ? { dtick: 1 } : { nticks: 4 }) };
