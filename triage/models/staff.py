@@ -1,6 +1,8 @@
 from django.contrib.auth.models import AbstractUser
 from django.db import models
 
+from triage.models.forums import Forum
+
 
 class Role(models.TextChoices):
     MODERATOR = "moderator"
@@ -17,6 +19,9 @@ class User(AbstractUser):
         "Suggest a break after this many severe cases", default=5, help_text="0 turns the prompt off."
     )
     last_break_at = models.DateTimeField(null=True, blank=True)
+
+    forums_at_hand: list[Forum] | None = None
+    """Set on the user of a request, so that their forums are read once for all its queries."""
 
     class Meta:
         ordering = ["username"]

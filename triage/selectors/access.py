@@ -3,12 +3,17 @@
 import hashlib
 from typing import TypeVar
 
-from django.db.models import Model, Q, QuerySet, prefetch_related_objects
+from django.db.models import Model, Q, QuerySet
 
 from triage.errors import Refused
 from triage.models import Case, Forum, Member, Role, User
 
 M = TypeVar("M", bound=Model)
+# Every request asks, and building the query would cost more than answering it.
+_OWN_FORUMS = """
+SELECT * FROM triage_forum WHERE %s OR id IN (SELECT forum_id FROM triage_user_forums WHERE user_id = %s)
+ORDER BY name
+"""
 # There are few, so ruling them out is cheaper than looking up each case's member.
 _HELD = Member.objects.filter(held_until__isnull=False).values("pk")
 
@@ -20,11 +25,9 @@ def scoped(rows: QuerySet[M], user: User, forum: str = "forum") -> QuerySet[M]:
 
 
 def own_forums(user: User) -> list[Forum]:
-    """Read once for each User object, and again after its `forums` are changed."""
-    if user.all_forums:
-        return list(Forum.objects.all())
-    prefetch_related_objects([user], "forums")
-    return list(user.forums.all())
+    if user.forums_at_hand is not None:
+        return user.forums_at_hand
+    return list(Forum.objects.raw(_OWN_FORUMS, [user.all_forums, user.pk]))
 
 
 def forums_of(user: User) -> QuerySet[Forum]:

@@ -15,6 +15,7 @@ from django_htmx.http import HttpResponseClientRefresh
 from triage.errors import Gone, Refused
 from triage.middleware.sessions import is_background
 from triage.models import User
+from triage.selectors.access import own_forums
 
 View = Callable[..., HttpResponseBase]
 
@@ -36,6 +37,7 @@ def _only(allowed: Callable[[User], bool]) -> Callable[[View], View]:
                 )
             if not allowed(request.user):
                 raise PermissionDenied
+            request.user.forums_at_hand = own_forums(request.user)
             try:
                 return view(request, *args, **kwargs)
             except Gone:
