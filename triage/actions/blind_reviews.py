@@ -13,6 +13,7 @@ from triage.actions import concerns, corrections, verdicts
 from triage.actions.locks import lock_members
 from triage.models import Case, Concern, Score, Site, User, Why
 from triage.models.blind_reviews import BlindReview, VerdictCount
+from triage.models.cases import QUEUE_ORDER
 from triage.selectors.access import cases_of, scoped
 from triage.selectors.queue import Filters
 
@@ -62,7 +63,7 @@ def take_turn(*, user: User, filters: Filters, free: QuerySet[Case]) -> Case | N
     waiting = _waiting(user, filters.forum)
     if luck.random() < DISTRESS_SHARE and waiting.exists():
         some_time = timezone.now() - luck.random() * LAPSES_AFTER
-        routine = free.filter(band=4, deadline=None)
+        routine = free.filter(band=4, deadline=None).order_by(*QUEUE_ORDER)
         if case := routine.filter(waiting_since__gte=some_time).first() or routine.last():
             return case
     while review := waiting.first():

@@ -63,7 +63,8 @@ class Judgement:
 
 def judgements(cases: QuerySet[Case]) -> Iterator[Judgement]:
     """One for each judged wording of these cases that still has its words. Newest case first, and lazy."""
-    ids, seen = cases.order_by("-pk").values_list("pk", flat=True).iterator(), set()
+    ids = cases.order_by("-pk").values_list("pk", flat=True).iterator()
+    seen: set[int] = set()
     while some := list(islice(ids, _CASES_AT_ONCE)):
         for judgement in of_cases(some):
             if judgement.revision_id not in seen:
@@ -91,7 +92,7 @@ class _Shown:
     """What some decisions had on screen, fetched together."""
 
     def __init__(self, decisions: list[Decision]) -> None:
-        self.concerns = defaultdict(list)
+        self.concerns: dict[int, list[Concern]] = defaultdict(list)
         concerns = Concern.objects.filter(case__in={d.case_id for d in decisions}, revision__isnull=False)
         for concern in concerns.order_by("since", "pk"):
             self.concerns[concern.case_id].append(concern)
