@@ -98,7 +98,7 @@ class PostsIn(BaseModel):
 
 
 class PostOut(BaseModel):
-    id: str | None
+    id: str | None = None
     outcome: Receipt | Literal["invalid"]
     error: str | None = None
     warnings: list[str] | None = None
