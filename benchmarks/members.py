@@ -19,19 +19,19 @@ import numpy as np
 sys.path.insert(0, str(Path(__file__).parents[1]))
 
 from classifiers import methods
-from classifiers.contract import SIGNAL_SHOWN, Digest, History, Level
+from classifiers.contract import SIGNAL_SHOWN, Digest, History, Level, MemberPost
 from classifiers.datasets import Row, in_held_out_fold, read_own, read_set
 from classifiers.members import load_member_model
 from classifiers.members.command import score_members
 from classifiers.members.composed import compose
-from classifiers.members.scoring import with_results
+from classifiers.members.scoring import scored, with_results
 from classifiers.members.serving import SHIPPED
 from classifiers.methods import tasks
 from classifiers.methods.data import Data
 from classifiers.posts import load_scorer
 from classifiers.posts.evaluation.report import table
 
-SIZES = {1: 200, 10: 100, 100: 30, 5000: 3}
+SIZES = {1: 200, 10: 100, 100: 30, 5000: 2}
 """Posts of a member, and how many members of that size."""
 POOL = 400
 
@@ -46,27 +46,43 @@ def behaviour(arguments: argparse.Namespace) -> None:
 
     forums, tweets = held_out("topics"), held_out("risk_spanish")
     ordinary = [row for row in forums if row["topic"] == "none"][:POOL]
-    spanish = [row for row in tweets if not row["suicidal"]]
-    suite = [row for row in read_own(f"suite/{split}") if row["language"] == "es"]
+    written = [row for row in read_own(f"suite/{split}") if row["language"] == "es"]
+    harmless_spanish = [row for row in written if row["level"] == Level.NONE]
     kinds = {
         "Ordinary forums": (ordinary, []),
         "Advice forums": ([row for row in forums if row["topic"] == "life"][: POOL // 2], []),
         "Short comments": (held_out("emotions")[:POOL], []),
         "Ordinary forums, a quarter urgent": (ordinary, urgent(held_out("risk_posts"))),
-        "Spanish tweets, not suicidal": (spanish, []),
-        "Spanish tweets, a quarter suicidal": (spanish, [row for row in tweets if row["suicidal"]]),
-        "Spanish tweets, a quarter urgent (model-written)": (spanish, urgent(suite)),
+        "Spanish, harmless (model-written)": (harmless_spanish, []),
+        "Spanish, a quarter urgent (model-written)": (harmless_spanish, urgent(written)),
+        "Spanish tweets labelled not suicidal": ([row for row in tweets if not row["suicidal"]], []),
     }
     model, rows = methods.load(arguments.model), []
-    for kind, pools in kinds.items():
-        cells = []
+    for kind, (harmless, risky) in kinds.items():
+        [pool] = with_results(
+            [History("", tuple(MemberPost(r["text"], r.get("title", "")) for r in harmless))]
+        )
+        ranks = np.array([result.level.rank for _, result in scored(pool.posts) if result.level])
+        cells = ["" if risky else f"{np.mean(ranks >= 1):.1%} / {np.mean(ranks >= 2):.1%} of {len(ranks)}"]
         for size, count in SIZES.items():
-            signals = model.predict([compose(*pools, size, random) for _ in range(count)])
+            signals = model.predict(
+                [
+                    compose(harmless, size, random, risky, max(size // 4, 1) if risky else 0)
+                    for _ in range(count)
+                ]
+            )
             shares = np.mean([[s.flagged >= SIGNAL_SHOWN, s.urgent >= SIGNAL_SHOWN] for s in signals], 0)
             cells.append("{:.0%} / {:.0%}".format(*shares))
         rows.append((kind, *cells))
     print(
-        table(("flagged / urgent", *(f"{size:,} ({count} members)" for size, count in SIZES.items())), rows)
+        table(
+            (
+                "flagged / urgent",
+                "the posts, one by one",
+                *(f"{size:,} ({count} members)" for size, count in SIZES.items()),
+            ),
+            rows,
+        )
     )
 
 
@@ -112,7 +128,7 @@ def controls(arguments: argparse.Namespace) -> None:
     ordinary = [row for row in read_set(arguments.data, "topics") if row["topic"] == "none"]
     ordinary = [row for row in ordinary if row["split"] != "train"][:POOL]
     for member in [member for member in members if member["label"] == "supportive"]:
-        posts = compose(ordinary, [], len(member["posts"]), random).posts
+        posts = compose(ordinary, len(member["posts"]), random).posts
         # The rated members' posts have lost their apostrophes, which would give the label away.
         texts = [post.text.replace("'", "").replace("’", "") for post in posts]
         members.append(member | {"id": f"control-{member['id']}", "posts": texts, "label": "control"})

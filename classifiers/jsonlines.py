@@ -27,7 +27,7 @@ def bounded_lines(file: IO[bytes]) -> Iterator[bytes]:
 def read_lines(lines: Iterable[bytes], parse: Callable[[Row], Item]) -> Iterator[Item | DataError]:
     """An item for each line that is not blank, or the error that names what is wrong with the line."""
     for number, line in enumerate(lines, 1):
-        if line.strip():
+        if line.strip() or len(line) > MAX_LINE_BYTES:
             try:
                 yield parse(_row(line))
             except DataError as error:
@@ -135,6 +135,8 @@ def _dates(values: Sequence[Any]) -> list[datetime | None]:
         date, *others = {ways[ANY_ORDER]} if ANY_ORDER in ways else {ways[order] for order in orders or ()}
         if others:
             raise _bad_date(at, values[at], f"could be {' or '.join(sorted(orders or ()))}")
+        if not 1 < date.year < 9999:  # It could not be put in another time zone.
+            raise _bad_date(at, values[at], "is not a date")
         dates[at] = date if date.tzinfo else date.replace(tzinfo=UTC)
     return dates
 

@@ -5,7 +5,8 @@ import unicodedata
 
 _SENTENCE = re.compile(r"\S(?:[^\n.!?…]|[.!?…](?![.!?…\"'”’)]{0,9}(?:\s|$)))*+[.!?…\"'”’)]*")
 _ASIDE = re.compile(r"https?://\S+|(?<!\w)@\w+|['’]")
-_WORD = re.compile(r"\w+")
+_WORD = re.compile(r"\w+|[\u2600-\u27bf\U0001f300-\U0001faff]")
+"""An emoji can be a statement too."""
 _STRETCHED = re.compile(r"([^\W\d])\1{2,}")
 _FILLER = frozenset(
     {"a", "an", "the", "just", "really", "so", "very", "please", "pls", "hi", "hey", "hello", "bump", "rt"}

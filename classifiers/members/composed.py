@@ -1,36 +1,56 @@
 """Members made up of separate posts, since the rated members all come from forums about suicide."""
 
+import logging
 from collections.abc import Sequence
 from random import Random
 
 from classifiers.contract import History, Level, MemberPost
-from classifiers.datasets import Row, read_own
-from classifiers.methods.tasks import Example, MemberLabel
+from classifiers.datasets import Row, read_own, read_set
+from classifiers.methods.data import Data
+
+log = logging.getLogger(__name__)
 
 _SIZES = (1, 2, 4, 8, 16, 40)
-_POOL = 8
-"""Posts to draw from, for each member. The post model must read them all."""
+_MOST_AROUND_ONE = 16
+_POOL = 5
+"""Posts to draw from, for each harmless member. The post model must read them all."""
 
 
-def compose(harmless: Sequence[Row], risky: Sequence[Row], size: int, random: Random) -> History:
-    """A quarter of the posts are risky, and at least one, if any are given."""
-    rows = random.choices(risky, k=max(size // 4, 1)) if risky else []
-    rows += random.choices(harmless, k=size - len(rows))
+def compose(
+    harmless: Sequence[Row], size: int, random: Random, risky: Sequence[Row] = (), of_them: int = 0
+) -> History:
+    rows = random.choices(risky, k=of_them) + random.choices(harmless, k=size - of_them)
     return History("", tuple(MemberPost(row["text"], row.get("title", "")) for row in rows))
 
 
-def invented_members(count: int, seed: int) -> list[Example]:
-    """Of the package's model-written posts, in each language. Three in four are harmless."""
+def composed_members(data: Data, count: int, seed: int) -> list[tuple[History, bool]]:
+    """`count` harmless members from each source of posts, and some like them who have one urgent post."""
     random = Random(seed)
-    rows = [row for row in read_own("written/*") if row["split"] == "train"]
-    rows = random.sample(rows, min(len(rows), count * _POOL))
-    examples = []
-    for number in range(count):
-        language = random.choice(rows)["language"]
-        pool = [row for row in rows if row["language"] == language]
-        harmless = [row for row in pool if row["level"] == Level.NONE and not row["distress"]]
-        risky = [row for row in pool if Level(row["level"]).urgent] if number % 4 == 0 else []
-        if harmless:
-            history = compose(harmless, risky, random.choice(_SIZES), random)
-            examples.append(Example(history, MemberLabel(bool(risky), bool(risky))))
-    return examples
+    written = [row for row in read_own("written/*") if row["split"] == "train"]
+    sources = [
+        (
+            language,
+            [r for r in written if (r["language"], r["level"], r["distress"]) == (language, "none", False)],
+        )
+        for language in ("en", "es")
+    ]
+    members = []
+    for language, source in sources + [("en", rows) for rows in _forums(data)]:
+        harmless = random.sample(source, min(len(source), count * _POOL))
+        urgent = [row for row in written if row["language"] == language and Level(row["level"]).urgent]
+        for size in random.choices(_SIZES, k=count):
+            members.append((compose(harmless, size, random), False))
+            if size <= _MOST_AROUND_ONE:
+                members.append((compose(harmless, size, random, urgent, 1), True))
+    return members
+
+
+def _forums(data: Data) -> list[list[Row]]:
+    """The posts of ordinary forums, and those of advice forums."""
+    if not (data.folder / "topics.jsonl.gz").is_file():
+        log.warning(
+            "%s has no topics.jsonl.gz, so every ordinary member is made of invented posts.", data.folder
+        )
+        return []
+    rows = read_set(data.folder, "topics", "train")
+    return [found for topic in ("none", "life") if (found := [row for row in rows if row["topic"] == topic])]

@@ -28,6 +28,8 @@ _OTHERS = _SECOND_PERSON | {"he", "she", "they", "his", "her", "their", "him", "
 
 _PLAIN = 6
 """The first columns of a post's tallies, which `summarise` takes one by one."""
+_OF_LEVELS = 5
+"""The next columns."""
 
 
 def tally(posts: Sequence[tuple[MemberPost, Result]]) -> tuple[np.ndarray, csr_array, np.ndarray]:
@@ -50,11 +52,13 @@ def _tallies(words: list[str], result: Result) -> list[float]:
     own = (first + 0.5) / (first + second + 1)
     low, moderate, severe = (result.probabilities.get(level, 0) for level in list(Level)[1:])
     flagged, urgent, distress = low + moderate + severe, moderate + severe, result.distress or 0
+    rank = result.level.rank if result.level else 0
     return [
         *(1, (flagged + 0.1) ** 2, len(words), first, second, own),
+        *(rank >= 1, rank >= 2, rank >= 3, own * (rank >= 1), own * (rank >= 2)),
         *(flagged, urgent, severe, distress, result.other_at_risk or 0, len(result.stressors)),
         *(result.about == about for about in (About.SELF, About.PAST, About.TOPIC)),
-        *(own * chance for chance in (flagged, urgent, severe, distress, flagged > 0.5, urgent > 0.5)),
+        *(own * chance for chance in (flagged, urgent, severe, distress)),
         *(flagged * np.log1p(first), flagged * (second == 0)),
     ]
 
@@ -83,3 +87,9 @@ def summarise(sums: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     return np.column_stack([*plain, np.log(rest + 0.1), np.sqrt(rest / posts[:, None])]), shrink / np.sqrt(
         weight
     )
+
+
+def of_levels(width: int) -> np.ndarray:
+    """Which of so many features count only the posts, and those at each level."""
+    columns = np.arange(width) - _PLAIN
+    return (columns == -_PLAIN) | ((columns >= 0) & (columns % ((width - _PLAIN) // 2) < _OF_LEVELS))

@@ -1,17 +1,21 @@
 """The scikit-learn classifiers that several methods use, under one set of names."""
 
+from collections.abc import Iterable
 from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.calibration import CalibratedClassifierCV
 from sklearn.ensemble import ExtraTreesClassifier, RandomForestClassifier
+from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import GridSearchCV, StratifiedKFold, cross_val_predict
 from sklearn.neighbors import KNeighborsClassifier
 from sklearn.neural_network import MLPClassifier
 from sklearn.svm import SVC, LinearSVC
 from sklearn.tree import DecisionTreeClassifier
+
+from classifiers.datasets import DataError
 
 Classifier = Literal["logistic", "svm", "linear-svm", "forest", "extra-trees", "tree", "knn", "mlp"]
 
@@ -39,6 +43,15 @@ def fit(
     if not hasattr(estimator, "predict_proba"):
         return _calibrated(estimator, features, labels, folds)
     return estimator.fit(features, labels)
+
+
+def fit_tfidf(texts: Iterable[str], least: int, **settings: Any) -> tuple[Any, Any]:
+    """A vectoriser of the terms that are in `least` texts or more, and the texts' vectors."""
+    vectoriser = TfidfVectorizer(min_df=least, **settings)
+    try:
+        return vectoriser, vectoriser.fit_transform(texts)
+    except ValueError:
+        raise DataError(f"No word is in {least} of the texts to learn from.") from None
 
 
 def chances(estimator: Any, features: Any) -> np.ndarray:

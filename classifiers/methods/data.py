@@ -21,6 +21,10 @@ class Data:
     path: Path
     """A folder of sets, or the file of one set, whose neighbours are then the others."""
 
+    @property
+    def folder(self) -> Path:
+        return self.path.parent if self.path.is_file() else self.path
+
     def examples(self, task: Task, name: str | None = None, split: str | None = None) -> list[Example]:
         """Of a set's name or a file's path, or else of the main set. A row with no split is in train."""
         path = self.locate(task, name)
@@ -40,7 +44,7 @@ class Data:
             raise DataError(f"There is no file or folder {self.path}.")
         if name is None and (self.path.is_file() or task is IMAGES):
             return self.path
-        folder, name = self.path.parent if self.path.is_file() else self.path, name or task.default_set
+        folder, name = self.folder, name or task.default_set
         for path in (folder / f"{name}.jsonl.gz", folder / f"{name}.jsonl", Path(name), folder / name):
             if path.is_file() or (task is IMAGES and path.is_dir()):
                 return path

@@ -2,8 +2,6 @@
 
 from collections.abc import Sequence
 
-from sklearn.feature_extraction.text import TfidfVectorizer
-
 from classifiers.contract import History, Signal
 from classifiers.datasets import join_title
 from classifiers.methods import classical, tasks
@@ -19,14 +17,16 @@ class Tfidf(Method):
     name, task = "tfidf", tasks.MEMBERS
 
     def fit(self, examples: Sequence[tasks.Example], data: Data) -> None:
-        self._words = TfidfVectorizer(ngram_range=(1, 2), min_df=2, sublinear_tf=True)
-        features = self._words.fit_transform(all_words(example.item) for example in examples)
+        texts = [all_words(example.item) for example in examples]
+        self._words, features = classical.fit_tfidf(texts, 2, ngram_range=(1, 2), sublinear_tf=True)
         self._models = [
             classical.fit("logistic", features, [getattr(e.label, target) for e in examples], self.seed, C=10)
             for target in tasks.TARGETS
         ]
 
     def predict(self, items: Sequence[History]) -> list[Signal]:
+        if not items:
+            return []
         features = self._words.transform(map(all_words, items))
         return list(map(Signal, *(classical.chances(model, features).tolist() for model in self._models)))
 

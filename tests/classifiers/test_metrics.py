@@ -1,6 +1,13 @@
 import numpy as np
 import pytest
-from sklearn.metrics import cohen_kappa_score, f1_score
+from sklearn.metrics import (
+    cohen_kappa_score,
+    f1_score,
+    fbeta_score,
+    precision_score,
+    recall_score,
+    roc_auc_score,
+)
 
 from classifiers import metrics
 
@@ -42,3 +49,18 @@ def test_a_true_span_is_matched_once_and_by_its_category(given, exact, by_overla
     posts = [([(0, 10, "work")], given)]
     found = [metrics.ratio(metrics.span_tallies(posts, mode).sum(0)) for mode in (True, False)]
     assert found == pytest.approx([exact, by_overlap])
+
+
+def test_the_binary_measures_agree_with_scikit_learn_even_with_tied_scores():
+    random = np.random.default_rng(0)
+    truth = random.random(300) < 0.3
+    scores = (truth * 0.3 + random.random(300) * 0.7).round(1)
+    given = scores >= 0.5
+    confusion = metrics.confusion_tallies(truth, given, 2).sum(0)
+    assert metrics.positive_f2(confusion) == pytest.approx(fbeta_score(truth, given, beta=2))
+    assert metrics.precision(confusion) == pytest.approx(precision_score(truth, given))
+    assert metrics.true_positive_rate(confusion) == pytest.approx(recall_score(truth, given))
+    assert metrics.false_positive_rate(confusion) == pytest.approx(1 - recall_score(~truth, ~given))
+    area = metrics.area_under_curve(truth, scores)
+    assert area.low < area.value == pytest.approx(roc_auc_score(truth, scores))
+    assert area.value < area.high < area.low + 0.15

@@ -79,6 +79,8 @@ class ShortProfile(Method):
         ]
 
     def predict(self, items: Sequence[History]) -> list[Signal]:
+        if not items:
+            return []
         profiles = self._profiles(items)
         if "cnn" in self._parts:
             from classifiers.methods.short_profile import cnn

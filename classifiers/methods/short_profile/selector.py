@@ -9,10 +9,9 @@ import numpy as np
 from pydantic import PositiveInt
 from scipy.special import expit
 from sklearn.decomposition import PCA
-from sklearn.feature_extraction.text import TfidfVectorizer
 
 from classifiers.contract import Post
-from classifiers.datasets import DataError, join_title
+from classifiers.datasets import join_title
 from classifiers.methods import classical, tasks
 from classifiers.methods.data import Data
 from classifiers.methods.interface import Method, State
@@ -39,13 +38,9 @@ def tagged(text: str) -> str:
 
 def fit_ngrams(texts: Sequence[str], least: int) -> tuple[Any, Any]:
     """The TF-IDF of one to five words that are in `least` texts or more, and those of the texts."""
-    counter = TfidfVectorizer(
-        ngram_range=(1, 5), min_df=least, max_features=_MOST_NGRAMS, token_pattern=r"\w+"
+    return classical.fit_tfidf(
+        map(tagged, texts), least, ngram_range=(1, 5), max_features=_MOST_NGRAMS, token_pattern=r"\w+"
     )
-    try:
-        return counter, counter.fit_transform(map(tagged, texts))
-    except ValueError:
-        raise DataError(f"No word is in {least} of the texts to learn from.") from None
 
 
 class PostSelector(Method):

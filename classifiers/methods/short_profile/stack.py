@@ -48,7 +48,7 @@ class Stack:
 
 
 def significant(features: Any, labels: np.ndarray, below: float) -> np.ndarray:
-    """The columns that differ between the classes by the Mann-Whitney U test, and the clearest in any case."""
+    """The columns in which the classes differ by the Mann-Whitney U test, and always the clearest."""
     if below >= 1:
         return np.arange(features.shape[1])
     chances = []
