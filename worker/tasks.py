@@ -10,10 +10,10 @@ from triage import jobs
 from triage.actions import (
     audit,
     blind_reviews,
-    consent,
     deadlines,
     deliveries,
     drift,
+    restored,
     retention,
     scoring,
     tallies,
@@ -86,7 +86,7 @@ register(jobs.TALLY, tally)
 register(jobs.DEAD_MAN, deadlines.ping_dead_man)
 register(
     jobs.TIDY,
-    consent.replay_ledger,
+    restored.erase_again,
     retention.apply_retention,
     blind_reviews.lapse_old_reviews,
     verdicts.merge_counts,

@@ -6,10 +6,10 @@ from pathlib import Path
 from django.conf import settings
 from django.contrib.sessions.models import Session
 from django.core.management import call_command
-from django.db import connection, transaction
+from django.db import connection
 from django.utils import timezone
 
-from triage.actions import audit, consent, erasure, installation, links
+from triage.actions import audit, installation, restored
 from triage.connectors import backup_file, dumps, ledger
 from triage.connectors.backup_file import Label
 from triage.errors import Refused
@@ -98,7 +98,7 @@ def restore(path: Path, *, replace: bool = False, ledger_is_lost: bool = False) 
         with dumps.replacement():
             dumps.load(backup.dump())
             call_command("migrate", verbosity=0)
-            erased = _erase_again()
+            erased = restored.erase_again()
             # These may have been sent since, and a reply goes out at most once.
             Reply.objects.filter(progress=Progress.WAITING).update(
                 progress=Progress.UNSURE, tried_at=timezone.now()
@@ -120,32 +120,14 @@ def _holds_data() -> bool:
 def _save_tombstones() -> None:
     """The database that is being replaced may still know whom a lost ledger named."""
     if Tombstone._meta.db_table in connection.introspection.table_names():
-        known = ledger.erasures()
+        known, held = (
+            ledger.erasures(),
+            dict(Member.objects.exclude(held_until=None).values_list("key", "held_until")),
+        )
         for key, at in Tombstone.objects.values_list("key", "withdrawn_at"):
             if key not in known or known[key] < at:
+                ledger.note_kept_until(key, held.get(key) or timezone.now())
                 ledger.add_erasure(key, at)
-
-
-@transaction.atomic
-def _erase_again() -> int:
-    """A case that was urgent at the time of the backup is held only if its hold is still running."""
-    withdrawn, kept_until, now = ledger.erasures(), ledger.kept_until(), timezone.now()
-    erased, held = 0, {}
-    for member in Member.objects.filter(key__in=withdrawn).order_by("pk"):
-        if member.consent_at > withdrawn[member.key]:
-            continue
-        if (until := kept_until.get(member.key, member.held_until)) and until > now:
-            held[member.key] = until
-        else:
-            links.part(member, None)
-            erasure.erase_member(member)
-            erased += 1
-    consent.replay_ledger()
-    # Replaying a withdrawal would start its 72 hours afresh.
-    for key, until in held.items():
-        if Member.objects.filter(key=key).update(held_until=until):
-            ledger.note_kept_until(key, until)
-    return erased
 
 
 def _resume_audit_log() -> str | None:

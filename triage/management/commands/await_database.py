@@ -5,7 +5,7 @@ from typing import Any
 from django.db import OperationalError, connection
 
 from lantern.console import say
-from triage.actions import site
+from triage.actions import restored, site
 from triage.management.base import LanternCommand
 from triage.selectors import installation
 
@@ -32,9 +32,10 @@ def _not_yet(without_ledger: bool) -> str | None:
         if not installation.is_prepared():
             return "The database is not ready for this version. Waiting for `lantern prepare`."
         installation.require_keys()
+        site.fix_mode(demo=False)
         if not without_ledger:
             installation.require_ledger()
-        site.fix_mode(demo=False)
+            restored.erase_again()
     except OperationalError as error:
         return f"Waiting for PostgreSQL. {error}"
     return None
