@@ -4,7 +4,7 @@ from typing import Any
 from django.conf import settings
 from django.core.management import call_command
 
-from triage.actions import consent, installation, invitations, site
+from triage.actions import installation, invitations, restored, site
 from triage.demo import accounts
 from triage.errors import Refused
 from triage.management.base import LanternCommand
@@ -25,7 +25,7 @@ class Command(LanternCommand):
         call_command("migrate", verbosity=0)
         site.fix_mode(demo=demo)
         installation.record(new_keys=new_keys)
-        if erased := consent.replay_ledger():
+        if erased := restored.erase_again():
             self.stdout.write(f"Erased {erased} members again whom a restored backup had brought back.")
         if demo:
             self.stdout.write("Sign in with one of these user names and passwords:")
