@@ -17,8 +17,12 @@ from drills.waiting import Failed
 from lantern.console import reporting
 
 STARTED = time.monotonic()
-PATIENCE_WITHOUT = 45
+PATIENCE_WITHOUT = 30
 """Without its safeguard Lantern never recovers, and waiting for ever proves no more than this."""
+NEEDED_BY = {
+    "chores-1": ("kill-chores", "kill-others"),
+    "scoring-2": ("kill-scoring", "repeat-messages", "hang-scoring"),
+}
 
 
 def main() -> bool:
@@ -35,16 +39,27 @@ def main() -> bool:
     if options.safeguards:
         return all([_is_missed(name) for name in SAFEGUARDS])  # noqa: C419
     if options.without:
-        variables = SHORT.variables | {"DRILL_WITHOUT": options.without}
-        size = replace(SHORT, posts=40, patience=PATIENCE_WITHOUT, variables=variables)
-        return _drill(size, options.drills or [SAFEGUARDS[options.without].drill])
+        return _without(options.without)
     return _drill(SHORT if options.short else FULL, options.drills)
+
+
+def _without(name: str) -> bool:
+    drill = SAFEGUARDS[name].drill
+    size = replace(
+        SHORT,
+        posts=60,
+        moderators=SHORT.moderators if drill == "kill-web" else 0,
+        patience=PATIENCE_WITHOUT,
+        left_out=tuple(machine for machine, drills in NEEDED_BY.items() if drill not in drills),
+        variables=SHORT.variables | {"DRILL_WITHOUT": name},
+    )
+    return _drill(size, [drill])
 
 
 def _drill(size: Size, names: list[str]) -> bool:
     folder, passed = Path(tempfile.mkdtemp(prefix="lantern-drill-")), False
     try:
-        with deployment.prepared(folder, size.variables) as lantern:
+        with deployment.prepared(folder, size) as lantern:
             environment = lantern.environment("drill")
             os.environ.clear()
             os.environ.update(

@@ -15,6 +15,7 @@ from typing import Any
 import yaml
 
 from drills.servers import Postgres, Redis, Server, free_port
+from drills.size import Size
 from drills.waiting import Failed
 from lantern.home import SOURCE
 from lantern.locks import ProcessLock
@@ -25,14 +26,14 @@ NOT_INHERITED = ("LANTERN_", "DATABASE_URL", "CELERY_", "DJANGO_", "PG", "PROMET
 
 
 class Deployment:
-    def __init__(self, folder: Path, data: Path, variables: dict[str, str]) -> None:
+    def __init__(self, folder: Path, data: Path, size: Size) -> None:
         self.folder, self.traps = folder, folder / "traps"
         self.traps.mkdir()
         self.postgres = Postgres(folder, data, SERVICES["postgres"]["command"][1:])
         self.redis = Redis(folder)
         self.port = free_port()
         self.url = f"http://127.0.0.1:{self.port}"
-        self.dot_env = variables | {
+        self.dot_env = size.variables | {
             "POSTGRES_PASSWORD": self.postgres.password,
             "REDIS_PASSWORD": self.redis.password,
             "LANTERN_URL": self.url,
@@ -46,6 +47,7 @@ class Deployment:
             for name, service in SERVICES.items()
             if service.get("image") == "lantern" and "profiles" not in service
             for number in range(service.get("deploy", {}).get("replicas", 1))
+            if f"{name}-{number + 1}" not in size.left_out
         }
         self.servers = [
             Server(folder, name, _command(service["command"]), env=self._trapped(name, service), cwd=folder)
@@ -104,12 +106,12 @@ def _command(words: list[str] | tuple[str, ...]) -> list[str]:
 
 
 @contextmanager
-def prepared(folder: Path, variables: dict[str, str]) -> Iterator[Deployment]:
+def prepared(folder: Path, size: Size) -> Iterator[Deployment]:
     """With its database ready, and its services not yet started."""
     with ExitStack() as cleanup:
         # Apart from `folder`, since under root it belongs to another account.
         data = cleanup.enter_context(tempfile.TemporaryDirectory(prefix="lantern-drill-postgres-"))
-        deployment = Deployment(folder, Path(data), variables)
+        deployment = Deployment(folder, Path(data), size)
         for stop in (deployment.postgres.stop, deployment.redis.stop, deployment.stop_services):
             cleanup.callback(stop)
         deployment.postgres.create("lantern", "ledger")

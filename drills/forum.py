@@ -71,10 +71,10 @@ class Forum:
         return [post["id"] for post in posts]
 
     def keep_posting(self, *, at_least: int, per_second: int, calm: threading.Event) -> None:
-        """Steadily until the faults are over, and then whatever is still owed."""
+        """Steadily, with a trickle if the faults outlast the posts, and at full speed if they end first."""
         sent = 0
         while not self._patience.over.is_set() and (sent < at_least or not calm.is_set()):
             started = time.monotonic()
-            size = min(at_least - sent, 100) if calm.is_set() else per_second
+            size = max(min(at_least - sent, 100 if calm.is_set() else per_second), 1)
             sent += len(self.send([self.write() for _ in range(size)]))
             calm.wait(started + 1 - time.monotonic())

@@ -53,6 +53,13 @@ def scores(scene: Scene) -> str:
     return f"{readable.count()} have one score, and {len(scene.unscorable)} went to a person unscored."
 
 
+def sharing(scene: Scene) -> str:
+    logs = [server.log for server in scene.deployment.servers if server.log.name.startswith("scoring")]
+    read = [sum(map(int, re.findall(r'"posts": (\d+)', log.read_text()))) for log in logs]
+    _none([count for count in read if not count], "scoring workers read nothing")
+    return f"The scoring workers read {' and '.join(map(str, read))} posts, retries included."
+
+
 def claims(scene: Scene) -> str:
     by_case = defaultdict(list)
     for hold in sorted(scene.shift.holds, key=lambda hold: hold.since):
@@ -127,4 +134,4 @@ def forks(scene: Scene) -> str:
     return "No process forked after loading a model."
 
 
-ALL = (recovery, posts, scores, claims, decisions, pages, audit_log, privacy, forks)
+ALL = (recovery, posts, scores, sharing, claims, decisions, pages, audit_log, privacy, forks)

@@ -27,7 +27,10 @@ def run(deployment: Deployment, size: Size, names: Collection[str], report: Call
         threading.Thread(target=pager.serve_forever, daemon=True).start()
         try:
             scene = Scene(deployment, size, pager, patience)
+            started = time.monotonic()
             scene.start()
+            # A recovery can need all that a start does, so a slow machine gets more time.
+            patience.seconds += time.monotonic() - started
             report("Lantern is up.")
             with _at_work(scene, size, pool):
                 for lines in faults.ROUNDS:

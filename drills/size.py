@@ -10,10 +10,12 @@ class Size:
     reading_seconds: float
     patience: float
     """Seconds that Lantern gets for each step of a recovery."""
+    left_out: tuple[str, ...] = ()
+    """Machines that a single drill has no use for."""
     variables: dict[str, str] = field(default_factory=dict)
 
 
-FULL = Size(posts=10_000, posts_per_second=25, moderators=20, reading_seconds=15, patience=600)
+FULL = Size(posts=10_000, posts_per_second=20, moderators=20, reading_seconds=15, patience=600)
 SHORT = Size(
     posts=200,
     posts_per_second=3,

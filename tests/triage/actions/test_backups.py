@@ -116,9 +116,12 @@ def test_a_restore_that_is_refused_or_fails_changes_nothing(forum, path, monkeyp
     assert (databases(), members()) == (before, ["ash", "birch"])
 
 
-def test_without_the_ledger_it_takes_a_flag_and_the_old_database_s_tombstones_still_count(forum, path):
-    post(forum, "fine")
+def test_without_the_ledger_it_takes_a_flag_and_the_old_database_s_tombstones_still_count(
+    forum, moderator, path
+):
+    urgent = post(forum, "SEVERE words")
     backups.back_up(path)
+    decide(urgent, moderator, Outcome.RESPONDED)
     withdraw(forum, "ash")
     shutil.rmtree(settings.HOME.ledger)
     with pytest.raises(Refused, match="--ledger-is-lost"):
