@@ -4,6 +4,7 @@ import logging
 import os
 import time
 from collections.abc import Callable
+from datetime import timedelta
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -12,6 +13,7 @@ from celery import signals
 
 from triage import jobs
 from triage.actions import histories, images
+from triage.selectors import health
 from worker.runner import register
 
 log = logging.getLogger(__name__)
@@ -19,6 +21,8 @@ log = logging.getLogger(__name__)
 MEMBER_MODEL, IMAGE_MODEL = "LANTERN_MEMBER_MODEL", "LANTERN_IMAGE_MODEL"
 WORK_FOR = 2
 """Seconds, after which histories make way for images, and images for histories."""
+GIVE_WAY_AFTER = timedelta(seconds=1)
+"""While a live post has waited this long for its score, each sweep takes only one step."""
 NICENESS = 5
 """No more, since this worker holds a member's lock for moments, and scoring may be waiting for it."""
 
@@ -46,7 +50,8 @@ def _load(variable: str, folder: str | None) -> Any:
 
 def _for_a_while(step: Callable[[], bool]) -> None:
     until = time.monotonic() + WORK_FOR
-    while step():
+    # Being nice is not enough: Linux can share the cores out by session, and each worker has its own.
+    while step() and health.longest_wait() < GIVE_WAY_AFTER:
         if time.monotonic() > until:
             jobs.wake(jobs.HISTORIES)
             return

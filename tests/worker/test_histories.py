@@ -5,7 +5,7 @@ from classifiers.methods.data import Data
 from classifiers.methods.tasks import Example, MemberLabel
 from tests.factories import grant, real_scorer, score_all, send
 from triage.models import Member
-from triage.models.histories import Sweep
+from triage.models.histories import Digested, Sweep
 from triage.selectors.histories import past
 from worker import histories
 
@@ -52,3 +52,11 @@ def test_a_setting_names_another_member_model(forum, tmp_path, monkeypatch):
     grave, calm = work()
     assert grave.windows[0].urgent > calm.windows[0].urgent
     assert Sweep.objects.get().model == load_member_model(tmp_path / "model").name != load_member_model().name
+
+
+def test_the_worker_gives_way_while_a_live_post_waits_for_its_score(forum, wait):
+    write_both(forum)
+    send(forum, "Not scored yet.", "calm")
+    wait(seconds=2)
+    histories.update_histories()
+    assert Digested.objects.count() == 1
