@@ -4,8 +4,9 @@ from dataclasses import dataclass
 from datetime import timedelta
 from typing import Any, NamedTuple
 
+from django.contrib.postgres.expressions import ArraySubquery
 from django.db import connection
-from django.db.models import F, Q, QuerySet
+from django.db.models import F, Func, IntegerField, Q, QuerySet
 from django.utils import timezone
 
 from triage.models import (
@@ -132,7 +133,7 @@ def queue_page(user: User, filters: Filters, start: Start = TOP) -> QueuePage:
     else:
         page = keyset.page(queue(user, filters), PAGE, order, following=start.after, preceding=start.before)
     limit = COUNT_UP_TO if filters == Filters(state=filters.state) else COUNT_FILTERED_UP_TO
-    total = len(_ids(user, filters, limit + 1, now=now))
+    (total,) = _count(user, filters, limit + 1, now=now)
     return QueuePage(
         rows(page.rows, user), page.has_previous, page.has_next, min(total, limit), total > limit
     )
@@ -144,8 +145,11 @@ def _top(user: User, filters: Filters, *, now: Slot) -> QuerySet[Case]:
 
 
 @compiled
-def _ids(user: User, filters: Filters, limit: int, *, now: Slot) -> QuerySet[Case, Any]:
-    return queue(user, filters, now).values_list("pk")[:limit]
+def _count(user: User, filters: Filters, limit: int, *, now: Slot) -> QuerySet[User, Any]:
+    """The user's row only carries the number."""
+    ids = ArraySubquery(queue(user, filters, now).values("pk")[:limit])
+    count = Func(ids, function="cardinality", output_field=IntegerField())
+    return User.objects.filter(pk=user.pk).values_list(count, flat=True)
 
 
 def rows(cases: list[Case], user: User) -> list[Row]:
