@@ -97,7 +97,9 @@ def test_a_post_of_the_greatest_size_is_read_to_its_end(scorer):
 
 
 def test_a_result_does_not_depend_on_the_batch(scorer, monkeypatch):
-    monkeypatch.setattr("classifiers.posts.scorer._CHUNK_CHARACTERS", 300)
+    monkeypatch.setattr(
+        "classifiers.posts.scorer._CHUNK_CHARACTERS", dict.fromkeys(("cpu", "cuda", "reference"), 300)
+    )
     texts = [row["text"] for row in read_own("suite/dev")[::20]] + ["", " ".join(harmless(40))]
     posts = [Post(str(index), text) for index, text in enumerate(texts)]
     assert scorer.score(posts) == [result for post in posts for result in scorer.score([post])]
