@@ -140,6 +140,12 @@ def stress(arguments: argparse.Namespace) -> None:
     command.stress(arguments)
 
 
+def tables(arguments: argparse.Namespace) -> None:
+    from classifiers.methods import records
+
+    records.fill_tables(arguments.page, arguments.records)
+
+
 def _trial(folder: Path, arguments: argparse.Namespace) -> "Trial":
     from classifiers.posts.evaluation.figures import Trial
 
@@ -235,4 +241,9 @@ def _parser() -> argparse.ArgumentParser:
         help="WordNet 3's data files, for synonyms",
     )
     command.set_defaults(run=stress)
+
+    command = commands.add_parser("tables", help="write kept figures into a page's tables")
+    command.add_argument("records", type=Path, metavar="FOLDER", help="as given to --record")
+    command.add_argument("page", type=Path, metavar="FILE")
+    command.set_defaults(run=tables)
     return parser

@@ -64,7 +64,7 @@ class ShortProfile(Method):
             raise DataError("These options leave no features to learn from.")
         self._selector = _selector(data, options.posts, self.seed) if options.profile == "short" else None
         profiles = self._profiles([example.item for example in examples])
-        targets = [np.array([getattr(e.label, target) for e in examples]) for target in tasks.TARGETS]
+        targets = [[getattr(e.label, target) for e in examples] for target in tasks.TARGETS]
         self._parts: State = {}
         if options.words == "cnn":
             from classifiers.methods.short_profile import cnn
@@ -75,7 +75,7 @@ class ShortProfile(Method):
         stacked = [name for name in ("words", "snpsy") if getattr(options, name) == "chance"]
         self._parts["stacks"] = [
             asdict(Stack.fit(blocks, stacked, labels, options.classifier, options.significance, self.seed))
-            for labels in targets
+            for labels in np.array(targets)
         ]
 
     def predict(self, items: Sequence[History]) -> list[Signal]:
@@ -85,7 +85,7 @@ class ShortProfile(Method):
         if "cnn" in self._parts:
             from classifiers.methods.short_profile import cnn
 
-            return list(map(Signal, *cnn.chances(self._parts["cnn"], [p.text for p in profiles])))
+            return cnn.predict(self._parts["cnn"], [p.text for p in profiles])
         blocks = self._blocks(profiles)
         return list(map(Signal, *(Stack(**stack).chances(blocks) for stack in self._parts["stacks"])))
 

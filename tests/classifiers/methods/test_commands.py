@@ -69,7 +69,7 @@ def test_records_replace_their_earlier_selves_and_fill_a_pages_tables(own, tmp_p
     page.write_text(
         "Before\n<!-- results: members | own, 5 folds | tf.* | urgent AUC -->\nold\n<!-- end -->\nAfter"
     )
-    records.fill_tables(page, tmp_path / "kept")
+    assert main(["tables", str(tmp_path / "kept"), str(page)]) == 0
     assert "| `tfidf` | 1.000 (1.00–1.00) |" in page.read_text()
     assert "old\n" not in page.read_text()
 
