@@ -10,10 +10,9 @@ from django.db.models import Min, QuerySet
 from django.utils import timezone
 
 from triage import ordering
-from triage.actions import alerts, audit, escalation
+from triage.actions import alerts, audit, escalation, in_bulk
 from triage.actions.locks import lock_members
 from triage.models import (
-    AuditEntry,
     Case,
     Cause,
     Concern,
@@ -42,7 +41,7 @@ _RANKED = [
     "level",
     "deadline",
     "waiting_since",
-    "lead",
+    "lead_id",
 ]
 
 
@@ -71,7 +70,7 @@ def add_concerns(news: Sequence[News]) -> dict[int, Case]:
     if not news:
         return {}
     site, cases = Site.get(), _open_cases(news)
-    added = Concern.objects.bulk_create(
+    added = in_bulk.insert(
         Concern(
             case=cases[each.member.pk],
             why=each.why,
@@ -89,20 +88,19 @@ def add_concerns(news: Sequence[News]) -> dict[int, Case]:
             tag(concern.case, score.topics, score.stressor_categories)
         (_note if concern.case in waiting else bring_forward)(concern.case, concern)
     _place(waiting)
-    # Every row is there already, so this is an update, and many times quicker than bulk_update.
-    Case.objects.bulk_create(waiting, update_conflicts=True, unique_fields=["id"], update_fields=_RANKED)
+    in_bulk.update(waiting, _RANKED)
     return cases
 
 
 def _open_cases(news: Sequence[News]) -> dict[int, Case]:
     first = {each.member.pk: each for each in reversed(news)}
     cases = {case.member_id: case for case in Case.objects.open().filter(member__in=first)}
-    opened = Case.objects.bulk_create(
+    opened = in_bulk.insert(
         Case(member=each.member, forum_id=each.member.forum_id, opened_at=each.since)
         for each in news
         if each is first[each.member.pk] and each.member.pk not in cases
     )
-    AuditEntry.objects.bulk_create(
+    in_bulk.insert(
         audit.entry(Event.CASE_OPENED, case=case, why=first[case.member_id].why) for case in opened
     )
     return cases | {case.member_id: case for case in opened}

@@ -15,7 +15,7 @@ from django.utils import timezone
 
 from classifiers import contract
 from triage import ordering
-from triage.actions import blind_reviews, concerns, derived, drift, erasure, stand_ins
+from triage.actions import blind_reviews, concerns, derived, drift, erasure, in_bulk, stand_ins
 from triage.actions.concerns import News
 from triage.actions.locks import lock_members_by_id
 from triage.models import Concern, Level, Member, Reading, Revision, Score, Why
@@ -26,7 +26,8 @@ log = logging.getLogger(__name__)
 
 MAX_ATTEMPTS = 3
 LEASE = timedelta(seconds=30)
-BATCH_POSTS = 64
+# A live post can wait while a batch of history is stored, so those are smaller.
+BATCH_POSTS = {True: 200, False: 64}
 BATCH_CHARACTERS = 100_000
 GIVE_WAY_WITHIN = 0.05
 """Seconds of reading history between looks for a live post."""
@@ -100,7 +101,7 @@ def lease() -> list[Revision]:
             .filter(live=live)
             .order_by("pk")
             .select_for_update(skip_locked=True, no_key=True)
-            .values_list("pk", "attempts", Length("text"))[:BATCH_POSTS]
+            .values_list("pk", "attempts", Length("text"))[: BATCH_POSTS[live]]
         )
         if ids := _batch(list(candidates), BATCH_CHARACTERS):
             leased = Revision.objects.filter(pk__in=ids)
@@ -146,7 +147,7 @@ def store(batch: Sequence[Revision], findings: dict[int, Findings]) -> None:
         else:
             revision.reading = Reading.SCORED
             scores[revision.pk] = score_of(revision, own, findings[revision.pk].quoted)
-    Score.objects.bulk_create(scores.values())
+    in_bulk.insert(scores.values())
     derived.digest_again(revisions)
     for reading in {revision.reading for revision in revisions}:
         done = [revision.pk for revision in revisions if revision.reading == reading]
