@@ -11,8 +11,9 @@ from classifiers.posts.language import Router, has_words
 from classifiers.posts.reader import Reader, resolve_device
 from classifiers.posts.results import to_result
 
-_CHUNK_CHARACTERS = 60_000
-"""Posts go through in chunks of about this size, which bounds memory however many there are."""
+_CHUNK_CHARACTERS = {"cpu": 8_000, "cuda": 60_000, "reference": 60_000}
+"""Posts go through in chunks of about this size, which bounds memory however many there are. The CPU runs
+each window alone, so small chunks cost it nothing, and let even a short call overlap its steps."""
 
 
 class PostScorer:
@@ -36,7 +37,7 @@ class PostScorer:
     def score(self, posts: Sequence[Post]) -> list[Result]:
         results: list[Result] = []
         finish: Callable[[], list[Result]] = list
-        for chunk in _chunks(posts):
+        for chunk in _chunks(posts, _CHUNK_CHARACTERS[self._device]):
             # The network works on one chunk while this thread prepares the next and decodes the last.
             finish, finish_last = self._start(chunk), finish
             results += finish_last()
@@ -74,11 +75,11 @@ class PostScorer:
         return finish
 
 
-def _chunks(posts: Sequence[Post]) -> Iterator[Sequence[Post]]:
+def _chunks(posts: Sequence[Post], size: int) -> Iterator[Sequence[Post]]:
     start = characters = 0
     for end, post in enumerate(posts, 1):
         characters += len(post.title) + len(post.text) + 1
-        if characters >= _CHUNK_CHARACTERS or end == len(posts):
+        if characters >= size or end == len(posts):
             yield posts[start:end]
             start, characters = end, 0
 
