@@ -42,10 +42,14 @@ def page(
     *,
     following: int | None = None,
     preceding: int | None = None,
+    known: QuerySet[Any] | None = None,
 ) -> Slice:
-    """The rows next to the one with the id `following` or `preceding`. If that has gone, the first page."""
-    pk = following or preceding
-    place = rows.model.objects.filter(pk=pk).values_list(*order.keys).first() if pk else None
+    """The rows next to the one with the id `following` or `preceding`. If that has gone, the first page.
+
+    That row may have left `rows`, so it is looked up among `known`, or else in its whole table.
+    """
+    pk, known = following or preceding, rows.model.objects.all() if known is None else known
+    place = known.filter(pk=pk).values_list(*order.keys).first() if pk else None
     if place and None not in place:
         if following and (found := list(order.past(rows, place)[: size + 1])):
             return Slice(found[:size], has_previous=True, has_next=len(found) > size)

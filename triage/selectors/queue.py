@@ -43,7 +43,7 @@ SELECT id,
     (SELECT name FROM triage_forum WHERE id = forum_id),
     (SELECT coalesce(nullif(trim(first_name || ' ' || last_name), ''), username)
         FROM triage_user WHERE id = claimed_by_id),
-    title, text, evidence ->> 'field', (evidence -> 'start')::int
+    lead_id, title, text, evidence ->> 'field', (evidence -> 'start')::int
 FROM triage_case LEFT JOIN LATERAL (
     SELECT title, text, (SELECT evidence -> 0 FROM triage_score WHERE revision_id = lead_id
         ORDER BY id + 0 DESC LIMIT 1) AS evidence
@@ -131,7 +131,14 @@ def queue_page(user: User, filters: Filters, start: Start = TOP) -> QueuePage:
     if start == TOP:
         page = keyset.first_page(_top(user, filters, now=now), PAGE)
     else:
-        page = keyset.page(queue(user, filters), PAGE, order, following=start.after, preceding=start.before)
+        page = keyset.page(
+            queue(user, filters),
+            PAGE,
+            order,
+            following=start.after,
+            preceding=start.before,
+            known=cases_of(user),
+        )
     limit = COUNT_UP_TO if filters == Filters(state=filters.state) else COUNT_FILTERED_UP_TO
     (total,) = _count(user, filters, limit + 1, now=now)
     return QueuePage(
@@ -163,7 +170,8 @@ def rows(cases: list[Case], user: User) -> list[Row]:
     found = []
     for case in cases:
         if case.pk in words:
-            member, forum, claimant, title, text, field, start = words[case.pk]
+            # The lead may have changed just now, and the audit must name the one that is shown.
+            member, forum, claimant, case.lead_id, title, text, field, start = words[case.pk]
             excerpt = highlights.excerpt(title or "", text or "", [{"field": field, "start": start}])
             found.append(Row(case, member, forum, claimant or "", excerpt, by_case.get(case.pk)))
     return found
