@@ -6,7 +6,6 @@ The forum's members post the dev split, and the team gives each case that opens 
 retrains, checks and compares as it would for an admin. The gain is measured on the test split.
 """
 
-import argparse
 import multiprocessing
 import os
 import signal
@@ -19,9 +18,10 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+from django.core.management import call_command
 
 from benchmarks import simulated_forums
-from benchmarks.harness import own_database
+from benchmarks.harness import machine, options, own_home
 from classifiers import metrics
 from classifiers.contract import Level, Post, Scorer
 from classifiers.datasets import Row
@@ -132,7 +132,7 @@ def take_turns(name: str, pid: int, measure: Callable[[], float]) -> None:
             seconds += [measure() for _ in range(LIVE_POSTS)]
         running += time.perf_counter() - start
     used += processor_seconds(pid)
-    print(f"\nRetraining {name} had {used / running:.0%} of a core. Load average: {os.getloadavg()[0]:.1f}")
+    print(f"\nRetraining {name} had {used / running:.0%} of a core. {machine()}")
     for label, seconds in zip(("paused", "running"), times.values(), strict=True):
         median, high = statistics.median(seconds), statistics.quantiles(seconds, n=20)[-1]
         print(f"{label}: median {1000 * median:.0f} ms, 95th percentile {1000 * high:.0f} ms")
@@ -157,13 +157,14 @@ def time_to_queue(forum: Any, text: str) -> float:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
+    parser = options(__doc__)
     parser.add_argument("--data", type=Path, required=True)
     parser.add_argument("what", choices=[*simulated_forums.FORUMS, "live"])
     arguments = parser.parse_args()
     # Priority changes no result, and on a busy machine the benchmark would wait for hours.
     give_way, apart.give_way = apart.give_way, lambda pid: None
-    with own_database():
+    with own_home():
+        call_command("migrate", verbosity=0)
         if arguments.what == "live":
             live(arguments.data, give_way)
         else:

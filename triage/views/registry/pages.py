@@ -1,5 +1,7 @@
 """See which models are live, retrain, add a bundle, compare, promote and roll back."""
 
+from collections.abc import Callable
+
 from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -10,7 +12,7 @@ from triage.actions import registry, retraining
 from triage.errors import Refused
 from triage.models.registry import Bundle, Language, Retraining
 from triage.selectors import models_page
-from triage.views.access import StaffRequest, for_site_admins, showing_refusal
+from triage.views.access import StaffRequest, View, for_site_admins, showing_refusal
 from triage.views.large_files import taking_files
 
 
@@ -69,33 +71,19 @@ def add(request: StaffRequest) -> HttpResponse:
     return redirect("admin_models")
 
 
-@for_site_admins
-@require_POST
-def promote(request: StaffRequest, bundle_id: int) -> HttpResponse:
-    bundle = get_object_or_404(Bundle, pk=bundle_id)
-    with showing_refusal(request):
-        registry.promote(bundle=bundle, actor=request.user)
-        messages.success(request, f"{bundle} is live. The scoring workers take it up within seconds.")
-    return redirect("admin_models")
+def _on_a_bundle(action: Callable[..., None], done: str) -> View:
+    @for_site_admins
+    @require_POST
+    def view(request: StaffRequest, bundle_id: int) -> HttpResponse:
+        bundle = get_object_or_404(Bundle, pk=bundle_id)
+        with showing_refusal(request):
+            action(bundle=bundle, actor=request.user)
+            messages.success(request, f"{bundle} {done}")
+        return redirect("admin_models")
+
+    return view
 
 
-@for_site_admins
-@require_POST
-def roll_back(request: StaffRequest, bundle_id: int) -> HttpResponse:
-    bundle = get_object_or_404(Bundle, pk=bundle_id)
-    with showing_refusal(request):
-        registry.roll_back(bundle=bundle, actor=request.user)
-        messages.success(
-            request, f"{bundle} is no longer live. The scoring workers change back within seconds."
-        )
-    return redirect("admin_models")
-
-
-@for_site_admins
-@require_POST
-def discard(request: StaffRequest, bundle_id: int) -> HttpResponse:
-    bundle = get_object_or_404(Bundle, pk=bundle_id)
-    with showing_refusal(request):
-        registry.discard(bundle=bundle, actor=request.user)
-        messages.success(request, f"{bundle} is discarded.")
-    return redirect("admin_models")
+promote = _on_a_bundle(registry.promote, "is live. The scoring workers take it up within seconds.")
+roll_back = _on_a_bundle(registry.roll_back, "is no longer live. The workers change back within seconds.")
+discard = _on_a_bundle(registry.discard, "is discarded.")
