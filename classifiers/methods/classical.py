@@ -1,5 +1,6 @@
 """The scikit-learn classifiers that several methods use, under one set of names."""
 
+import warnings
 from collections.abc import Iterable
 from typing import Any, Literal
 
@@ -7,6 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.calibration import CalibratedClassifierCV
 from sklearn.ensemble import ExtraTreesClassifier, RandomForestClassifier
+from sklearn.exceptions import ConvergenceWarning
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import GridSearchCV, StratifiedKFold, cross_val_predict
@@ -16,6 +18,9 @@ from sklearn.svm import SVC, LinearSVC
 from sklearn.tree import DecisionTreeClassifier
 
 from classifiers.datasets import DataError
+
+# The perceptron's steps are capped on purpose: on a few hundred members, more would only overfit.
+warnings.filterwarnings("ignore", category=ConvergenceWarning, module="sklearn.neural_network")
 
 Classifier = Literal["logistic", "svm", "linear-svm", "forest", "extra-trees", "tree", "knn", "mlp"]
 
