@@ -37,7 +37,10 @@ def main() -> bool:
     )
     options = parser.parse_args()
     if options.safeguards:
-        return all([_is_missed(name) for name in SAFEGUARDS])  # noqa: C419
+        chosen = [name for name, each in SAFEGUARDS.items() if each.drill in (options.drills or [each.drill])]
+        if not chosen:
+            parser.error("there is no such drill")
+        return all([_is_missed(name) for name in chosen])  # noqa: C419
     if options.without:
         return _without(options.without)
     return _drill(SHORT if options.short else FULL, options.drills)

@@ -23,7 +23,7 @@ class Patience:
         deadline = time.monotonic() + seconds
         while not (value := condition()):
             if time.monotonic() > deadline:
-                raise Failed(f"Waited {seconds:g} s for {what}.")
+                raise Failed(f"Waited {seconds:.0f} s for {what}.")
             if self.over.wait(0.3):
                 raise Failed(f"Stopped while waiting for {what}.")
         return value

@@ -40,7 +40,7 @@ def test_with_a_pool_that_forks_the_model_is_loaded_only_in_the_children(forum, 
     server = settings.HOME.database_url().rpartition("/")[0]
     environment = os.environ | {"DATABASE_URL": f"{server}/{connection.settings_dict['NAME']}"}
     pool = [
-        "--pool=prefork",
+        "--pool=processes",
         "--concurrency=1",
         "--max-tasks-per-child=1",
         "--without-mingle",
