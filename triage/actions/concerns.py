@@ -31,6 +31,7 @@ from triage.selectors.cases import open_escalation
 from triage.selectors.compiled import Slot, compiled
 
 WAIT_FOR_MODEL = timedelta(minutes=1)
+SURFACE_TOGETHER = 200
 _RANKED = [
     "version",
     "passed_by",
@@ -83,9 +84,13 @@ def add_concerns(news: Sequence[News]) -> dict[int, Case]:
         for each in news
     )
     waiting = {case for case in cases.values() if case.state == State.QUEUED and not case.claimant}
+    # Several alike are one piece of news, and send one page.
+    alike: dict[tuple[int, str], Concern] = {}
     for concern in added:
         if score := concern.score:
             tag(concern.case, score.topics, score.stressor_categories)
+        alike.setdefault((concern.case_id, concern.why), concern)
+    for concern in alike.values():
         (_note if concern.case in waiting else bring_forward)(concern.case, concern)
     _place(waiting)
     in_bulk.update(waiting, _RANKED)
@@ -187,26 +192,23 @@ def surface_waiting_posts(limit: int | None = None) -> None:
 
     Every reader of the queue calls this first, so it holds with every worker dead.
     """
-    for member_id in dict.fromkeys(_members_waiting(limit, overdue=timezone.now() - WAIT_FOR_MODEL)):
+    ids = list(dict.fromkeys(_members_waiting(limit, overdue=timezone.now() - WAIT_FOR_MODEL)))
+    for start in range(0, len(ids), SURFACE_TOGETHER):
         with transaction.atomic():
-            for member in lock_members(pk=member_id):
-                surface_waiting_posts_of(member)
+            surface_waiting_posts_of(*lock_members(pk__in=ids[start : start + SURFACE_TOGETHER]))
 
 
-def surface_waiting_posts_of(member: Member) -> None:
-    overdue = _waiting(timezone.now() - WAIT_FOR_MODEL).filter(post__member=member)
-    waiting = dict(overdue.order_by("pk").values_list("pk", "received_at"))
-    if waiting:
-        site, why = Site.get(), Why.NOT_SCORED
-        case = _open_cases([News(member, why, min(waiting.values()))])[member.pk]
-        Revision.objects.filter(pk__in=waiting).update(surfaced=True)
-        added = Concern.objects.bulk_create(
-            Concern(
-                case=case, why=why, revision_id=pk, since=since, deadline=ordering.deadline(site, why, since)
-            )
-            for pk, since in waiting.items()
-        )
-        bring_forward(case, added[0])
+def surface_waiting_posts_of(*members: Member) -> None:
+    by_id = {member.pk: member for member in members}
+    overdue = _waiting(timezone.now() - WAIT_FOR_MODEL).filter(post__member__in=by_id).order_by("pk")
+    waiting = list(overdue.values_list("pk", "post__member", "received_at"))
+    Revision.objects.filter(pk__in=[pk for pk, _, _ in waiting]).update(surfaced=True)
+    add_concerns(
+        [
+            News(by_id[member], Why.NOT_SCORED, since, revision=Revision(pk=pk))
+            for pk, member, since in waiting
+        ]
+    )
 
 
 def end_due_watches() -> None:

@@ -29,9 +29,9 @@ LEASE = timedelta(seconds=30)
 # A live post can wait while a batch of history is stored, so those are smaller.
 BATCH_POSTS = {True: 200, False: 64}
 BATCH_CHARACTERS = 100_000
-GIVE_WAY_WITHIN = 0.05
+GIVE_WAY_WITHIN = 0.03
 """Seconds of reading history between looks for a live post."""
-FIRST_SLICE_CHARACTERS = 3000.0
+FIRST_SLICE_CHARACTERS = 2000.0
 CANARY = contract.Post("canary", "Good morning, everyone.")
 REVIEW_WITHIN = timedelta(days=90)
 SHOW_TOPIC_FROM = 0.35
