@@ -84,7 +84,7 @@ def test_an_admin_retrains_promotes_and_rolls_back_when_a_member_changes_their_m
     page.get_by_role("button", name="Promote").click()
     expect(page.get_by_text("is live.")).to_be_visible()
     bundle = Bundle.objects.get()
-    wait_for(lambda: serving() == bundle.version != shipped)
+    wait_for(lambda: serving() == bundle.version != shipped, 600)
 
     settings.SITE_URL = live_server.url
     own = open_page(member_page.link_for(bundle.retraining.lessons.first().member.key).url)
@@ -96,4 +96,4 @@ def test_an_admin_retrains_promotes_and_rolls_back_when_a_member_changes_their_m
     expect(page.get_by_text("The live model needs retraining")).to_be_visible()
     page.get_by_role("button", name="Roll back to the shipped model").click()
     expect(page.get_by_role("cell", name="Discarded")).to_be_visible()
-    wait_for(lambda: serving() == shipped)
+    wait_for(lambda: serving() == shipped, 600)

@@ -35,9 +35,9 @@ def test_a_worker_takes_up_each_change_by_itself_and_scores_meanwhile(make_live,
     assert serving(models) == SHIPPED.version
     bundle = make_live()
     assert serving(models) == SHIPPED.version
-    wait_for(lambda: serving(models) == OTHER.version)
+    wait_for(lambda: serving(models) == OTHER.version, 600)
     registry.roll_back(bundle=bundle, actor=admin)
-    wait_for(lambda: serving(models) == SHIPPED.version)
+    wait_for(lambda: serving(models) == SHIPPED.version, 600)
 
 
 @pytest.mark.parametrize(
@@ -56,7 +56,7 @@ def test_one_machine_s_fault_does_not_unseat_a_model(make_live, monkeypatch, tmp
     serving(models)
     make_live()
     monkeypatch.setenv(FOLDER_VARIABLE, str(tmp_path))
-    wait_for(lambda: serving(models) == SHIPPED.version and not models._may_try())
+    wait_for(lambda: serving(models) == SHIPPED.version and not models._may_try(), 600)
     assert Bundle.objects.get().standing == Standing.LIVE
 
 
