@@ -39,6 +39,7 @@ def test_with_a_pool_that_forks_the_model_is_loaded_only_in_the_children(forum, 
         message.unlink()
     server = settings.HOME.database_url().rpartition("/")[0]
     environment = os.environ | {"DATABASE_URL": f"{server}/{connection.settings_dict['NAME']}"}
+    # Celery takes `prefork` to mean the configured pool. This is its other name.
     pool = [
         "--pool=processes",
         "--concurrency=1",
