@@ -44,7 +44,9 @@ def encoder_vectors(vocabulary: Vocabulary, width: int | None = None) -> Tensor:
     pieces = _pieces(ENCODERS["en"].file("model.safetensors"), width)
     tokenizer = Tokenizer.from_file(str(ENCODERS["en"].file("tokenizer.json")))
     tokenizer.no_padding()
-    spellings = tokenizer.encode_batch(vocabulary.words, add_special_tokens=False)
+    # The tokenizer refuses half an emoji, such as ends a tweet that was cut short.
+    whole = [word.encode(errors="ignore").decode() for word in vocabulary.words]
+    spellings = tokenizer.encode_batch(whole, add_special_tokens=False)
     spelled = zip(vocabulary.words, spellings, strict=True)
     found = {word: pieces[spelling.ids].mean(0) for word, spelling in spelled if spelling.ids}
     if not found:

@@ -54,6 +54,6 @@ def test_a_bad_file_is_refused_with_the_cause(tmp_path, name, content, cause):
 
 
 def test_the_encoder_gives_vectors_of_the_width_asked_for(tiny_encoder):
-    table = encoder_vectors(Vocabulary(["the", "and"]), 8)
-    assert table.shape == (4, 8)
+    table = encoder_vectors(Vocabulary(["the", "and", "\ud83d"]), 8)
+    assert table.shape == (5, 8)
     assert not torch.allclose(table[2], table[3])
