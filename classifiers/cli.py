@@ -25,6 +25,8 @@ if TYPE_CHECKING:
     from classifiers.posts.evaluation.figures import Trial
 
 _LINES_AT_ONCE = 2000
+_FOR_BUNDLES = ("bundles", "card", "start", "steps")
+_FOR_METHODS = ("option", "set", "classes", "limit", "test_set", "test_limit", "record")
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -46,9 +48,12 @@ def _names_methods(arguments: argparse.Namespace) -> bool:
     if arguments.run not in (train, evaluate, compare):
         return False
     folders = getattr(arguments, "folders", ())
-    if arguments.method or (arguments.run is evaluate and folders):
-        return True
-    return any((folder / store.DESCRIPTION).is_file() for folder in folders)
+    trained = any(arguments.run is evaluate or (folder / store.DESCRIPTION).is_file() for folder in folders)
+    named = bool(arguments.method) or trained
+    for name in _FOR_BUNDLES if named else _FOR_METHODS:
+        if getattr(arguments, name, None) not in (None, "", [], SHIPPED):
+            raise DataError(f"--{name.replace('_', '-')} is only for {'bundles' if named else 'methods'}.")
+    return named
 
 
 def _with_methods(arguments: argparse.Namespace) -> None:

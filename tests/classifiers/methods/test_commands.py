@@ -115,6 +115,7 @@ def test_a_grade_of_any_known_scale_gives_both_targets(label, expected, tmp_path
         (rows(), ["tfidf", "--method", "lantern-spans"], "one task"),
         (rows(), ["tfidf", "--set", "other"], "has no other.jsonl.gz"),
         (rows(), ["tfidf", "--limit", "0"], "nothing to train on"),
+        (rows(), ["tfidf", "--card", "card.md"], "--card is only for bundles"),
         ([], ["tfidf"], "is empty"),
         (rows(3), ["tfidf"], "too few"),
         (rows(urgent=False), ["tfidf"], "members who are urgent"),
