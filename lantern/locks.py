@@ -80,7 +80,7 @@ class ProcessLock:
     def start(
         self, command: Sequence[str], *, outlive: bool = False, pass_fds: Sequence[int] = (), **options: Any
     ) -> Popen[bytes]:
-        """Starts the command in a session of its own, out of reach of the terminal's Ctrl-C.
+        """Starts the command in a process group of its own, out of reach of the terminal's Ctrl-C.
 
         On Linux it is told to end when its parent dies, unless it is meant to `outlive` it.
         """
@@ -98,7 +98,9 @@ class ProcessLock:
             return Popen(
                 command,
                 pass_fds=[descriptor, *pass_fds],
-                start_new_session=True,
+                # Linux can share the cores out by session, and priorities then count only within one.
+                start_new_session=outlive,
+                process_group=None if outlive else 0,
                 preexec_fn=in_child,
                 **options,
             )

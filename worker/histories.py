@@ -50,7 +50,7 @@ def _load(variable: str, folder: str | None) -> Any:
 
 def _for_a_while(step: Callable[[], bool]) -> None:
     until = time.monotonic() + WORK_FOR
-    # Being nice is not enough: Linux can share the cores out by session, and each worker has its own.
+    # Being nice is not enough, since Postgres does part of this work at the usual priority.
     while step() and health.longest_wait() < GIVE_WAY_AFTER:
         if time.monotonic() > until:
             jobs.wake(jobs.HISTORIES)
