@@ -11,7 +11,7 @@ from django.utils import timezone
 
 from triage.actions import concerns, corrections, verdicts
 from triage.actions.locks import lock_members
-from triage.models import Case, Concern, Score, Site, User, Why
+from triage.models import Case, Concern, Score, Site, State, User, Why
 from triage.models.blind_reviews import BlindReview, VerdictCount
 from triage.models.cases import QUEUE_ORDER
 from triage.selectors.access import cases_of, scoped
@@ -45,8 +45,8 @@ def sample(scores: Iterable[Score]) -> None:
 
 
 def _count(review: BlindReview, **numbers: Any) -> VerdictCount:
-    kind = {"chance": review.chance, "language": review.score.language, "level": review.score.level}
-    return verdicts.count(review.forum_id, review.scored_at, Why.SAMPLED, **kind, **numbers)
+    numbers |= {"chance": review.chance, "language": review.score.language, "level": review.score.level}
+    return verdicts.count(review.forum_id, review.scored_at, Why.SAMPLED, **numbers)
 
 
 def take_turn(*, user: User, filters: Filters, free: QuerySet[Case]) -> Case | None:
@@ -54,7 +54,7 @@ def take_turn(*, user: User, filters: Filters, free: QuerySet[Case]) -> Case | N
     # A post that fitted a filter would be no random one, and one that did not would stand out.
     if filters != Filters(forum=filters.forum) or luck.random() >= Site.get().review_turn_percent / 100:
         return None
-    if cases_of(user).queued().filter(band__lte=2).exists():
+    if cases_of(user).filter(state=State.QUEUED, band__lte=2).exists():
         return None
     # One that was passed or left is likelier than most to be hard to read, so it must not drop out.
     if unfinished := free.filter(why=Why.SAMPLED).order_by("pk").first():

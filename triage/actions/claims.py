@@ -45,7 +45,8 @@ def claim_next(*, user: User, filters: Filters) -> Case | None:
         try:
             claim_case(case=case, user=user)
         except Refused:
-            case, free = None, free.exclude(pk=case.pk)
+            free = free.exclude(pk=case.pk)
+            case = None
         else:
             return case
     return None

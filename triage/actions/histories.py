@@ -5,6 +5,7 @@ A model runs with no lock held. What it made is kept only if, under the lock, it
 
 import logging
 from collections.abc import Sequence
+from typing import Any
 
 from django.db import connection, transaction
 from django.db.models import Max
@@ -48,7 +49,7 @@ def update_next(model: contract.MemberModel) -> bool:
         return _find_aged() or _sweep_on()
     begun = Digested.objects.select_related("member").filter(member=member_id, model=model.name).first()
     if member := begun.member if begun else _begin(member_id, model):
-        due = dict(
+        due: dict[int, Any] = dict(
             Due.objects.filter(member=member).exclude(post=None).values_list("pk", "post")[:BATCH_POSTS]
         )
         if due:

@@ -82,7 +82,7 @@ def read_posts(
     return page, shown
 
 
-def _record_history(user: User, accounts: Iterable[Member], **details: int) -> None:
+def _record_history(user: User, accounts: Iterable[Member], **details: Any) -> None:
     AuditEntry.objects.bulk_create(
         audit.entry(Event.HISTORY_READ, actor=user, member=account, **details) for account in accounts
     )

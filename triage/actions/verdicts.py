@@ -71,7 +71,7 @@ def merge_counts() -> None:
             # Rows that arrive meanwhile are neither summed nor deleted.
             ids = list(VerdictCount.objects.filter(day=day).select_for_update().values_list("pk", flat=True))
             rows = VerdictCount.objects.filter(pk__in=ids)
-            sums = list(rows.values_list(*_KEY).annotate(*map(Sum, _COUNTS)))
+            sums = list(rows.values_list(*_KEY).annotate(*(Sum(name) for name in _COUNTS)))
             rows.delete()
             VerdictCount.objects.bulk_create(
                 VerdictCount(merged=True, **dict(zip(_KEY + _COUNTS, row, strict=True))) for row in sums

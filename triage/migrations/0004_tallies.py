@@ -166,7 +166,7 @@ class Migration(migrations.Migration):
     operations = [
         migrations.RunSQL(
             # Triggers first: creating one keeps writers out until the first count is committed.
-            [MARK_QUEUED]
+            [MARK_QUEUED]  # type: ignore[arg-type]
             + [
                 trigger(name, operation)
                 for name, source in SOURCES.items()

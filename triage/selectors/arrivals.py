@@ -24,10 +24,7 @@ def arrivals_between(forums: QuerySet[Forum], first_day: date, last_day: date) -
 
     concerns = Concern.objects.filter(revision__in=wordings)
     reasons = concerns.exclude(why__in=[Why.SAMPLED, Why.CLEAR]).order_by("pk")
-    clocks = {
-        revision: Clock(*clock)
-        for revision, *clock in reasons.values_list("revision", "why", "level", "since", "deadline")
-    }
+    clocks = {row[0]: Clock._make(row[1:]) for row in reasons.values_list("revision", *Clock._fields)}
     modelled = dict(Score.objects.filter(revision__in=wordings).values_list("revision", "level"))
     judged = {
         post.revision_id: post.level

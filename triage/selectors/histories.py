@@ -12,6 +12,7 @@ from classifiers.contract import FEWEST_POSTS, SIGNAL_SHOWN
 from triage.models import Case, Member, Reading, Revision
 from triage.models.histories import Digested, Due, Signal, Sweep
 from triage.selectors import posts, profiles, timeline
+from triage.selectors.posts import ShownPost
 from triage.text import changes
 
 LATEST_POSTS = 5
@@ -52,7 +53,7 @@ class MemberFile:
     first_post_at: datetime | None
     profile: list[profiles.ProfilePost]
     summary: list[profiles.Sentence]
-    latest: list[posts.ShownPost]
+    latest: list[ShownPost]
     cases: list[Case]
     open_case: Case | None
 

@@ -8,7 +8,7 @@ correction. A clinician's assessment speaks of the person after contact, not of 
 """
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
 from itertools import islice
@@ -91,7 +91,7 @@ def of_cases(case_ids: list[int]) -> list[Judgement]:
 class _Shown:
     """What some decisions had on screen, fetched together."""
 
-    def __init__(self, decisions: list[Decision]) -> None:
+    def __init__(self, decisions: Sequence[Decision]) -> None:
         self.concerns: dict[int, list[Concern]] = defaultdict(list)
         concerns = Concern.objects.filter(case__in={d.case_id for d in decisions}, revision__isnull=False)
         for concern in concerns.order_by("since", "pk"):

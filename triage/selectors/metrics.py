@@ -59,7 +59,7 @@ def _posts() -> Iterator[Metric]:
 
 def _cases() -> Iterator[Metric]:
     queued = Case.objects.filter(state=State.QUEUED).values_list("band")
-    counts = queued.annotate(Count("pk"), overdue=Count("pk", filter=Q(deadline__lte=timezone.now())))
+    counts = queued.annotate(Count("pk"), late=Count("pk", filter=Q(deadline__lte=timezone.now())))
     bands = dict.fromkeys(BANDS.values(), (0, 0)) | {band: (n, late) for band, n, late in counts}
     yield _by("band", "cases_queued", "Cases in the queue.", ((b, n) for b, (n, _) in bands.items()))
     yield _by("band", "cases_overdue", "Those past their deadline.", ((b, n) for b, (_, n) in bands.items()))

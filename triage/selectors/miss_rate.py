@@ -107,10 +107,10 @@ def report(forum_ids: Collection[int], since: datetime) -> Report:
                 row.posts[forum, _QUEUED_AS[kind.level] if kind.queued else Why.SAMPLED] += posts
 
     counts = VerdictCount.objects.filter(forum__in=forums, day__gte=since.date(), unsupported=0)
-    sums = map(Sum, ("sampled", "lapsed", "judged", "urgent", "false_alarms"))
+    sums: list[Any] = [Sum(name) for name in ("sampled", "lapsed", "judged", "urgent", "false_alarms")]
     for each in counts.values("forum", "language", "level", "why", "chance").annotate(*sums):
         for row in rows(each["forum"], each["language"]):
-            _add(row, each)
+            _add(row, dict(each))
 
     unreviewed = BlindReview.objects.filter(forum__in=forums, scored_at__gte=since, reviewed=False)
     for forum, language, waiting in unreviewed.values_list("forum", "score__language").annotate(Count("pk")):

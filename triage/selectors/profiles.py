@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
+from typing import Any
 
 from django.db.models import Q
 
@@ -56,7 +57,7 @@ def short_profile(accounts: Sequence[Member]) -> list[ProfilePost]:
             times = {revision.post_id: revision.post.created_at for revision in group}
             for digest in {revision.digest for revision in group}:
                 times |= copies[digest]
-            kept = vars(each) | {"current": wording, "earlier": []}
+            kept: dict[str, Any] = vars(each) | {"current": wording, "earlier": []}
             profile.append(
                 ProfilePost(**kept, latest=each.current, place=place, times=sorted(times.values()))
             )

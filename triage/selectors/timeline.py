@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date, datetime, timedelta
+from typing import Any
 
 from django.db import connection
 from django.db.models import Count, DateField, Func, Min, TextField
@@ -94,8 +95,9 @@ FROM days JOIN marked USING (ago)
 def days_of(member: Member, now: datetime) -> list[Day]:
     """The days on which the member posted, as far back as the notes on change look."""
     since = now - timedelta(days=LATELY + BEFORE)
+    values: dict[str, Any] = {"member": member.pk, "now": now, "since": since, "wait": ANSWERED_WITHIN}
     with connection.cursor() as cursor:
-        cursor.execute(_DAYS, {"member": member.pk, "now": now, "since": since, "wait": ANSWERED_WITHIN})
+        cursor.execute(_DAYS, values)
         rows = cursor.fetchall()
     # Dates without times put every post at their zone's midnight, which summer time moves by an hour.
     on_the_dot = {hour for _, _, hours, _, _ in rows for hour in hours or ()}

@@ -1,5 +1,6 @@
 import os
 from importlib.resources import files
+from typing import Any
 from urllib.parse import urlsplit
 
 import dj_database_url
@@ -71,7 +72,7 @@ TEMPLATES = [
 
 DATABASES = {"default": dj_database_url.parse(HOME.database_url(), conn_max_age=600, conn_health_checks=True)}
 # Without these, a server that has vanished holds a process for many minutes.
-PATIENCE = {
+PATIENCE: dict[str, Any] = {
     "connect_timeout": 10,
     "keepalives_idle": 15,
     "keepalives_interval": 5,

@@ -21,7 +21,7 @@ from triage.views.oversight.charts import Chart
 
 
 class ReplayForm(TeamForm, PeriodForm):
-    forum = forms.ModelChoiceField(None, required=False, empty_label="All your forums")
+    forum: forms.Field = forms.ModelChoiceField(None, required=False, empty_label="All your forums")
 
     def __init__(self, request: StaffRequest) -> None:
         today = timezone.localdate()

@@ -33,9 +33,9 @@ class Transformer(nn.Module):
     It reads the mean of the tokens, which is useful from the first step. The start token takes many more.
     """
 
-    def __init__(self, encoder: nn.Module, tokenizer: Tokenizer, classes: int) -> None:
+    def __init__(self, encoder: Any, tokenizer: Tokenizer, classes: int) -> None:
         super().__init__()
-        self.encoder: Any = encoder
+        self.encoder = encoder
         self.tokenizer = tokenizer
         self.head = nn.Sequential(nn.Dropout(0.3), nn.Linear(self.encoder.config.hidden_size, classes))
         tokenizer.no_padding()
@@ -73,7 +73,7 @@ class Transformer(nn.Module):
         self.tokenizer.enable_truncation(limit)
         # A post that spells out "</s>" or "[SEP]" is words, like any other.
         self.tokenizer.encode_special_tokens = True
-        encoded = (self.tokenizer.encode(*passages) for passages in posts)
+        encoded = (self.tokenizer.encode(first, next(iter(second), None)) for first, *second in posts)
         return [Tokens(encoding.ids, encoding.type_ids) for encoding in encoded]
 
     def forward(self, posts: Sequence[Tokens]) -> Tensor:

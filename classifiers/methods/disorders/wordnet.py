@@ -10,7 +10,7 @@ _FILES = ("data.noun", "data.verb", "data.adj", "data.adv")
 
 def read_synonyms(folder: Path) -> dict[str, list[str]]:
     """For each word, the others that share a sense. NLTK's reader needs files that Debian leaves out."""
-    synonyms = defaultdict(set)
+    synonyms: dict[str, set[str]] = defaultdict(set)
     for path in (folder / name for name in _FILES):
         if not path.is_file():
             raise DataError(f"{path} is missing. Install wordnet-base, or name its folder with --wordnet.")

@@ -1,6 +1,6 @@
 """Two branches of two channels each, over one table of word vectors."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import cast
 
@@ -96,7 +96,7 @@ class Network(MemberNetwork):
             loss = loss + functional.mse_loss(ours[0], theirs[1])
         return loss + error(self._logits(0, ours)) + error(self._logits(1, theirs))
 
-    def _vectors(self, documents: Sequence[Document], branches: Sequence[nn.Module]) -> list[Tensor]:
+    def _vectors(self, documents: Sequence[Document], branches: Iterable[nn.Module]) -> list[Tensor]:
         numbers, mask = pad([document.numbers for document in documents], device_of(self))
         empath = torch.stack([document.empath for document in documents]).to(numbers.device)
         return [branch(self.words, numbers, mask, empath) for branch in branches]

@@ -22,8 +22,8 @@ class Command(LanternCommand):
         )
         for row in chain.restores():
             self.stdout.write(
-                f"Row {row.pk}: the backup of {row.details['made']} was restored on {row.at:%Y-%m-%d at %H:%M} "
-                "UTC. Any rows in between are lost."
+                f"Row {row.pk}: the backup of {row.details['made']} was restored on "
+                f"{row.at:%Y-%m-%d at %H:%M} UTC. Any rows in between are lost."
             )
         for cut in chain.accepted_cuts():
             self.stdout.write(f"Row {cut.pk}: a lost end was accepted on {cut.at:%Y-%m-%d at %H:%M} UTC.")

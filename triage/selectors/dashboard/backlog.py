@@ -1,5 +1,6 @@
 """The work that is waiting, now and at the end of each step of the period."""
 
+from collections.abc import Iterable
 from itertools import accumulate
 from typing import Any
 
@@ -40,6 +41,8 @@ def over_time(scope: Scope) -> dict[str, list[int]]:
     changes = tallies.series(Measure.BACKLOG, scope.forums, [tallies.BEGINNING, *scope.edges])
     lines = {}
     for name, keys in _LINES.items():
-        steps = zip([0] * len(scope.edges), *(changes[key] for key in keys if key in changes), strict=True)
-        lines[name] = list(accumulate(map(sum, steps)))[1:]
+        steps: Iterable[tuple[int, ...]] = zip(
+            [0] * len(scope.edges), *(changes[key] for key in keys if key in changes), strict=True
+        )
+        lines[name] = list(accumulate(sum(step) for step in steps))[1:]
     return lines

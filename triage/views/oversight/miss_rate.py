@@ -58,7 +58,7 @@ def _rounded(estimate: Estimate, times: int, digits: int) -> dict[str, str]:
 
 
 def _language(code: str) -> str:
-    return str(LANG_INFO.get(code, {}).get("name", code or "Language unsure"))
+    return str(dict(LANG_INFO.get(code, {})).get("name", code or "Language unsure"))
 
 
 def _subject(warning: DriftWarning) -> str:
