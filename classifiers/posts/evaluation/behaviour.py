@@ -9,7 +9,7 @@ from random import Random
 import numpy as np
 
 from classifiers.contract import DISTRESSED, OTHER_AT_RISK, Result
-from classifiers.datasets import Row
+from classifiers.datasets import Row, read_own
 from classifiers.metrics import estimate, ratio
 from classifiers.posts.evaluation.figures import Figure, Trial
 from classifiers.posts.training.augment import misspell, sentence_starts
@@ -72,13 +72,23 @@ def invariance(trial: Trial) -> Iterator[Figure]:
 
 
 def long_posts(trial: Trial) -> Iterator[Figure]:
+    return _long_posts(trial, "en", [row["text"] for row in trial.ordinary_posts()], 5000)
+
+
+def long_spanish_posts(trial: Trial) -> Iterator[Figure]:
+    """There is too little harmless Spanish to fill a longer post without repeating it."""
+    rows = [*trial.rows("triage_written"), *(row for row in read_own("written/*") if row["split"] != "train")]
+    harmless = [r["text"] for r in rows if r["language"] == "es" and r["about"] == "no" and not r["distress"]]
+    return _long_posts(trial, "es", harmless, 200)
+
+
+def _long_posts(trial: Trial, language: str, harmless: Sequence[str], longest: int) -> Iterator[Figure]:
     random = trial.random()
-    harmless = [row["text"] for row in trial.ordinary_posts()]
-    severe = [row for row in trial.suite() if row["language"] == "en" and row["level"] == "severe"]
+    severe = [row for row in trial.suite() if row["language"] == language and row["level"] == "severe"]
     severe = random.sample(severe, min(len(severe), _BURIED_POSTS))
     alone = trial.ranks(severe)
     yield trial.share("Alone: urgent", alone >= 2)
-    for words in (200, 5000):
+    for words in sorted({200, longest}):
         buried = trial.ranks(
             [{"text": _bury(r["text"], _filler(harmless, words, random), random)} for r in severe]
         )
@@ -88,8 +98,9 @@ def long_posts(trial: Trial) -> Iterator[Figure]:
                 f"In {words:,} words: share of that recall kept, as {name}", kept, target, percent=True
             )
     for words, count in _HARMLESS_POSTS.items():
-        given = trial.ranks([{"text": _filler(harmless, words, random)} for _ in range(count)])
-        yield trial.share(f"False alarms: {words:,} harmless words called urgent", given >= 2)
+        if words <= longest:
+            given = trial.ranks([{"text": _filler(harmless, words, random)} for _ in range(count)])
+            yield trial.share(f"False alarms: {words:,} harmless words called urgent", given >= 2)
 
 
 def _filler(texts: Sequence[str], count: int, random: Random) -> str:

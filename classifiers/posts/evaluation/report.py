@@ -78,6 +78,13 @@ SECTIONS = (
         "posts. Nobody has checked that this text is harmless, and a false alarm in it can pass for a find.",
         behaviour.long_posts,
     ),
+    Section(
+        "A crisis in a long Spanish post",
+        "es",
+        "The same, in text joined from a few dozen held-out, model-written everyday posts. Many were "
+        "written to sound like goodbyes, so they raise more false alarms than a real post would.",
+        behaviour.long_spanish_posts,
+    ),
 )
 
 
