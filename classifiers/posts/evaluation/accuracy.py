@@ -6,9 +6,10 @@ import numpy as np
 
 from classifiers import metrics
 from classifiers.contract import DISTRESSED, OTHER_AT_RISK, TOPICS, About, Level, Result
-from classifiers.datasets import Row, read_set
+from classifiers.datasets import Row, join_title, read_set
 from classifiers.metrics import confusion_tallies, macro_f1, positive_f1
 from classifiers.posts.evaluation.figures import Figure, Trial
+from classifiers.posts.training.examples import mentions_suicide
 
 SIX_TOPICS = ("adhd", "anxiety", "bipolar", "depression", "ptsd", "none")
 _FORUM_SAMPLE = 1500
@@ -82,6 +83,9 @@ def forums(trial: Trial) -> Iterator[Figure]:
     yield trial.figure("`topics`: macro F1 over twelve topics and none", macro_f1, tallies)
     ordinary = trial.ordinary_posts()
     yield trial.share("Ordinary-forum posts called urgent", trial.ranks(ordinary) >= 2, at_most=0.02)
+    alarms = [row for row, rank in zip(ordinary, trial.ranks(ordinary), strict=True) if rank >= 2]
+    spoken = [mentions_suicide(join_title(row["title"], row["text"])) for row in alarms]
+    yield trial.share("Of those, posts with a word for suicide or dying", spoken)
     refused = [result.level is None for result in trial.score([*rows, *ordinary])]
     yield trial.share("Posts not scored", refused)
 
