@@ -130,7 +130,8 @@ class Result:
         kinds = {"level": Level, "about": About, "reason": Reason}
         words = {name: kind(result[name]) for name, kind in kinds.items() if result.get(name)}
         spans = {name: tuple(Span(**span) for span in result[name]) for name in ("evidence", "stressors")}
-        return cls(**result | words | spans)
+        fields: dict[str, Any] = result | words | spans
+        return cls(**fields)
 
 
 OTHER_AT_RISK = 0.3

@@ -73,7 +73,8 @@ class Plan:
 
 def evaluate(create: Callable[[], Method], plan: Plan) -> Record:
     """Trains a new model in each round. The figures are of all the rounds' predictions together."""
-    model, rounds = create(), []
+    model = create()
+    rounds: list[Any] = []
     for training, testing in plan.rounds(model.task):
         log.info("%s:%s, round %d", model.name, model.variant, len(rounds) + 1)
         model = create()

@@ -100,7 +100,8 @@ def _member(row: Row) -> tuple[History, MemberLabel]:
         grade = _choice(row, "label", _MEMBER_LABELS)
         return history, MemberLabel(*_MEMBER_LABELS[grade], grade)
     if "depressed" in row:  # `timelines` has one label for both.
-        return history, MemberLabel(*[_required_flag(row, "depressed")] * 2)
+        depressed = _required_flag(row, "depressed")
+        return history, MemberLabel(depressed, depressed)
     flagged, urgent = (_required_flag(row, name, '"label"') for name in TARGETS)
     if urgent and not flagged:
         raise DataError('a member who is "urgent" is also "flagged"')
