@@ -11,7 +11,7 @@ from classifiers.posts.bundle import Bundle
 from classifiers.posts.decode import Reading, decode
 from classifiers.posts.encoders import ModelError, Shape, Weights
 from classifiers.posts.results import is_close_call
-from classifiers.posts.windows import Ints, Rows, Splitter, Tokens
+from classifiers.posts.windows import CUTTINGS, LONG, Ints, Rows, Splitter, Tokens
 
 DEVICES = ("auto", "cpu", "cuda", "reference")
 """`cpu` and `cuda` are the fast paths. `reference` is full precision on the CPU."""
@@ -24,7 +24,7 @@ class Runtime(Protocol):
 
 class Reader:
     def __init__(self, bundle: Bundle, device: str = "auto", threads: int | None = None) -> None:
-        self._splitter = Splitter(bundle.encoder.file("tokenizer.json"))
+        self._splitter = Splitter(bundle.encoder.file("tokenizer.json"), CUTTINGS.get(bundle.language, LONG))
         weights = bundle.weights()
         self._lexicons = {name: weights.pop(name) for name in lexicon.NAMES if name in weights}
         self._calibration = bundle.calibration

@@ -6,18 +6,27 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import chain
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 from tokenizers import Regex, Tokenizer, normalizers
 
-WINDOW = 254
-"""The most tokens in a window, without the two that mark its ends."""
 
-MIN_OVERLAP = 12
-MAX_OVERLAP = 40
-_SEARCH = 48
-"""How many tokens a cut may move to fall between sentences."""
+class Cutting(NamedTuple):
+    """In tokens."""
+
+    window: int
+    """The most in a window, without the two that mark its ends."""
+    min_overlap: int
+    max_overlap: int
+    search: int
+    """How far a cut may move to fall between sentences."""
+
+
+LONG, SHORT = Cutting(254, 12, 40, 48), Cutting(64, 6, 14, 20)
+CUTTINGS = {"es": SHORT}
+"""For reading. The Spanish model has seen little long text, and loses a crisis sentence in a long window."""
 
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _SENTENCE_END = re.compile(r"[.!?…]\s|\n")
@@ -41,7 +50,8 @@ class Tokens:
 
 
 class Splitter:
-    def __init__(self, tokenizer_file: Path) -> None:
+    def __init__(self, tokenizer_file: Path, cutting: Cutting = LONG) -> None:
+        self._cutting = cutting
         self._tokenizer = tokenizer = Tokenizer.from_file(str(tokenizer_file))
         tokenizer.no_padding()
         tokenizer.no_truncation()
@@ -62,14 +72,16 @@ class Splitter:
     def split(self, texts: Sequence[str]) -> list[Tokens]:
         texts = [_SURROGATE.sub("\ufffd", text) for text in texts]
         encodings = self._tokenizer.encode_batch(texts, add_special_tokens=False)
-        return [_tokens(text, e.ids, e.offsets) for text, e in zip(texts, encodings, strict=True)]
+        return [
+            _tokens(text, e.ids, e.offsets, self._cutting) for text, e in zip(texts, encodings, strict=True)
+        ]
 
     def inputs(self, tokens: Tokens) -> list[Ints]:
         """What the encoder reads for each window."""
         return [np.concatenate([self._first, tokens.ids[a:b], self._last]) for a, b in tokens.windows]
 
 
-def _tokens(text: str, ids: list[int], offsets: list[tuple[int, int]]) -> Tokens:
+def _tokens(text: str, ids: list[int], offsets: list[tuple[int, int]], cutting: Cutting) -> Tokens:
     starts, ends = np.fromiter(chain.from_iterable(offsets), np.int64, 2 * len(ids)).reshape(-1, 2).T
     codes = np.frombuffer(f"{text} ".encode("utf-32-le"), np.uint32)
     # SentencePiece counts the space before a word as part of it.
@@ -77,13 +89,13 @@ def _tokens(text: str, ids: list[int], offsets: list[tuple[int, int]]) -> Tokens
     in_word = _IN_WORD.take(codes, mode="clip")
     breaks = np.ones(len(ids) + 1, bool)
     breaks[1:-1] = ~(in_word[starts[1:]] & in_word[starts[1:] - 1])
-    if len(ids) <= WINDOW:
+    if len(ids) <= cutting.window:
         return Tokens(np.array(ids, np.int64), starts, ends, breaks, [(0, len(ids))])
     sentences = np.searchsorted(starts, [match.end() for match in _SENTENCE_END.finditer(text)])
-    return Tokens(np.array(ids, np.int64), starts, ends, breaks, cut(len(ids), sentences))
+    return Tokens(np.array(ids, np.int64), starts, ends, breaks, cut(len(ids), sentences, cutting))
 
 
-def cut(count: int, sentences: Ints) -> list[tuple[int, int]]:
+def cut(count: int, sentences: Ints, cutting: Cutting) -> list[tuple[int, int]]:
     """Windows of about equal size over `count` tokens, cut where `sentences` start if one is near.
 
     Neighbours overlap, so that a phrase at a cut is whole in one of them.
@@ -93,12 +105,13 @@ def cut(count: int, sentences: Ints) -> list[tuple[int, int]]:
         index = np.searchsorted(sentences, high, side="right") - 1
         return int(sentences[index]) if index >= 0 and sentences[index] >= low else default
 
+    window, min_overlap, max_overlap, search = cutting
     windows = []
     start = 0
-    while (left := count - start) > WINDOW:
-        share = left // math.ceil(left / (WINDOW - MIN_OVERLAP))
-        limit = start + min(WINDOW, share + _SEARCH // 2)
-        end = last_sentence(limit - _SEARCH, limit, limit)
+    while (left := count - start) > window:
+        share = left // math.ceil(left / (window - min_overlap))
+        limit = start + min(window, share + search // 2)
+        end = last_sentence(limit - search, limit, limit)
         windows.append((start, end))
-        start = last_sentence(end - MAX_OVERLAP, end - MIN_OVERLAP, end - 2 * MIN_OVERLAP)
+        start = last_sentence(end - max_overlap, end - min_overlap, end - 2 * min_overlap)
     return [*windows, (start, count)]

@@ -67,6 +67,18 @@ def test_a_crisis_sentence_counts_the_same_anywhere_in_a_long_post(scorer, sente
     assert marked(post, result.evidence)[0] in CRISIS
 
 
+def test_spanish_crises_are_found_as_often_in_a_long_post_as_alone(scorer):
+    rows = [row for row in read_own("suite/dev") if row["language"] == "es" and row["level"] == "severe"]
+    chat = (
+        "Esta semana hemos plantado tomates y pimientos en el huerto de mi abuela. Luego comimos juntos. " * 6
+    )
+    alone, buried = (
+        sum(result.level.urgent for result in scorer.score([Post("", f"{s}{r['text']} {s}") for r in rows]))
+        for s in ("", chat)
+    )
+    assert buried >= 0.9 * alone > 5
+
+
 def test_a_spanish_crisis_in_an_english_post_is_found(scorer):
     text = " ".join([*harmless(20), "Esta noche me voy a quitar la vida.", *harmless(5)])
     [result] = scorer.score([Post("1", text)])

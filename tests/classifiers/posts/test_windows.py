@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from classifiers.posts.encoders import ENCODERS
-from classifiers.posts.windows import MIN_OVERLAP, WINDOW, Splitter, cut
+from classifiers.posts.windows import LONG, SHORT, Splitter, cut
 
 
 @pytest.fixture(scope="module", params=ENCODERS)
@@ -15,16 +15,16 @@ def splitter(request):
 
 
 @settings(derandomize=True, deadline=None)
-@given(st.integers(1, 3000), st.sets(st.integers(0, 3000), max_size=300))
-def test_windows_fit_cover_every_token_and_overlap(count, sentences):
-    windows = cut(count, np.array(sorted(sentences), int))
+@given(st.integers(1, 3000), st.sets(st.integers(0, 3000), max_size=300), st.sampled_from([LONG, SHORT]))
+def test_windows_fit_cover_every_token_and_overlap(count, sentences, cutting):
+    windows = cut(count, np.array(sorted(sentences), int), cutting)
     assert (windows[0][0], windows[-1][1]) == (0, count)
-    assert all(0 < end - start <= WINDOW for start, end in windows)
-    assert all(a < c <= b - MIN_OVERLAP for (a, b), (c, _) in pairwise(windows))
+    assert all(0 < end - start <= cutting.window for start, end in windows)
+    assert all(a < c <= b - cutting.min_overlap for (a, b), (c, _) in pairwise(windows))
 
 
 def test_windows_are_cut_between_sentences():
-    windows = cut(1000, np.arange(0, 1000, 20))
+    windows = cut(1000, np.arange(0, 1000, 20), LONG)
     assert all(start % 20 == 0 and end % 20 == 0 for start, end in windows)
 
 
