@@ -145,7 +145,7 @@ def test_an_admin_sets_up_paging_and_looks_over_the_service(stack, sign_in, asse
     page.get_by_role("button", name="Remove Team chat").click()
 
     for link in page.locator(".admin > nav a").all_inner_texts():
-        page.locator(".admin > nav").get_by_role("link", name=link).click()
+        page.locator(".admin > nav").get_by_role("link", name=link, exact=True).click()
         expect(page.locator("h1")).to_have_text(link)
         assert_accessible(page)
     assert "Intact" in stack.manage("audit_verify")
