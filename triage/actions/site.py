@@ -6,8 +6,8 @@ from typing import Any
 from django.db import transaction
 
 from triage.actions import alerts, audit
-from triage.errors import Refused
 from triage.models import Alert, Cause, Channel, Event, Forum, Shift, Site, User
+from triage.selectors.installation import require_mode
 
 
 @transaction.atomic
@@ -28,10 +28,7 @@ def fix_mode(*, demo: bool) -> None:
     if site.demo is None:
         site.demo = demo and not (User.objects.exists() or Forum.objects.exists())
         site.save(update_fields=["demo"])
-    if demo and not site.demo:
-        raise Refused("This database holds real data, so the demo cannot use it. Unset DATABASE_URL.")
-    if site.demo and not demo:
-        raise Refused("This database holds the demo and its accounts. Name an empty one in DATABASE_URL.")
+    require_mode(demo=demo)
 
 
 @transaction.atomic

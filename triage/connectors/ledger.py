@@ -13,6 +13,7 @@ from datetime import UTC, datetime
 import psycopg
 from django.conf import settings
 from django.db import OperationalError
+from psycopg.conninfo import make_conninfo
 
 _ENTRY = re.compile(r"^([0-9a-f]{40}) (\S+\+00:00)$", re.MULTILINE)
 
@@ -56,7 +57,7 @@ class _Database:
     @contextmanager
     def _connected(self) -> Iterator[psycopg.Connection]:
         try:
-            with psycopg.connect(settings.LEDGER_URL, **settings.PATIENCE) as ledger:
+            with psycopg.connect(make_conninfo(settings.LEDGER_URL, **settings.PATIENCE)) as ledger:
                 if ledger.execute("SELECT to_regclass('lantern_ledger')").fetchone() == (None,):
                     ledger.execute(
                         "SELECT pg_advisory_xact_lock(0);"

@@ -7,6 +7,7 @@ from django.db.migrations.loader import MigrationLoader
 from triage.connectors import ledger
 from triage.errors import Refused
 from triage.keys import fingerprints
+from triage.models import Site
 from triage.models.deployment import KeyPrint
 
 LEDGER = "ledger"
@@ -23,9 +24,19 @@ def other_keys(known: dict[str, str]) -> str:
     return ", ".join(f"{name}_key" for name, own in fingerprints().items() if known.get(name, own) != own)
 
 
+def require_mode(*, demo: bool) -> None:
+    held = Site.objects.values_list("demo", flat=True).first()
+    if demo and held is False:
+        raise Refused("This database holds real data, so the demo cannot use it. Unset DATABASE_URL.")
+    if held and not demo:
+        raise Refused("This database holds the demo and its accounts. Name an empty one in DATABASE_URL.")
+
+
 def require_keys() -> None:
     """With other keys, audit rows would read as forged, and an erased member could come back."""
     if settings.HOME.may_have_other_keys and (names := other_keys(recorded())):
+        # The demo has keys of its own, so the wrong mode is the likelier cause.
+        require_mode(demo=settings.DEMO)
         raise Refused(
             f"This database was written with other keys ({names}). Give this machine the variables that "
             "`lantern secrets` prints on one that has them. If they are lost: `lantern prepare --new-keys`."

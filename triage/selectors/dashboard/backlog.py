@@ -1,6 +1,5 @@
 """The work that is waiting, now and at the end of each step of the period."""
 
-from collections.abc import Iterable
 from itertools import accumulate
 from typing import Any
 
@@ -12,7 +11,7 @@ from triage.models.tallies import Measure
 from triage.selectors.dashboard import tallies
 from triage.selectors.dashboard.scope import Scope
 
-_LINES = {
+_LINES: dict[str, list[str]] = {
     "Unread and urgent": [why for why, band in BANDS.items() if band <= 2],
     "Unread posts": list(Why),
     "Open cases": ["case"],
@@ -41,8 +40,6 @@ def over_time(scope: Scope) -> dict[str, list[int]]:
     changes = tallies.series(Measure.BACKLOG, scope.forums, [tallies.BEGINNING, *scope.edges])
     lines = {}
     for name, keys in _LINES.items():
-        steps: Iterable[tuple[int, ...]] = zip(
-            [0] * len(scope.edges), *(changes[key] for key in keys if key in changes), strict=True
-        )
+        steps = zip([0] * len(scope.edges), *(changes[key] for key in keys if key in changes), strict=True)
         lines[name] = list(accumulate(sum(step) for step in steps))[1:]
     return lines
