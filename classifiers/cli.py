@@ -40,7 +40,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     except (DataError, ModelError, OSError) as error:
         print(f"error: {error}", file=sys.stderr)
     except ModuleNotFoundError as error:
-        print(f'error: {error}. The methods need `pip install "lantern-triage[methods]"`.', file=sys.stderr)
+        print(f"error: {error}. Install requirements-methods.txt, or the `methods` extra.", file=sys.stderr)
     return 1
 
 
