@@ -4,13 +4,11 @@ import threading
 from collections.abc import Callable
 from dataclasses import replace
 
-from django.db import connection
-
 from triage import jobs
 from triage.actions import feeds, reply_sending
 from triage.actions.discourse import rounds
 from triage.selectors.connections import forums_with_errands
-from worker.runner import attempt, register
+from worker.runner import in_thread, register
 
 REPLIES_AT_ONCE = 16
 
@@ -35,13 +33,7 @@ def _apart(work: Callable[[int], None], subject: int) -> threading.Thread:
     def talk_to_forum() -> None:
         work(subject)
 
-    def run() -> None:
-        attempt(talk_to_forum)
-        connection.close()
-
-    thread = threading.Thread(target=run, daemon=True)
-    thread.start()
-    return thread
+    return in_thread(talk_to_forum)
 
 
 register(jobs.POLL, poll)

@@ -4,6 +4,8 @@ import time
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
+from django.db import connection
+
 from triage import jobs
 from worker import vitals
 from worker.celery import app
@@ -63,3 +65,15 @@ def attempt(step: Callable[[], object], job: jobs.Job | None = None) -> bool:
         log.exception("%s failed.", step.__name__, extra={"job": job.name} if job else {})
         return False
     return True
+
+
+def in_thread(step: Callable[[], object], job: jobs.Job | None = None) -> threading.Thread:
+    """Attempts the step in a new thread, which then gives up its connection to the database."""
+
+    def run() -> None:
+        attempt(step, job)
+        connection.close()
+
+    thread = threading.Thread(target=run, daemon=True)
+    thread.start()
+    return thread

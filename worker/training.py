@@ -7,13 +7,11 @@ import threading
 from collections.abc import Callable
 from dataclasses import replace
 
-from django.db import connection
-
 from triage import jobs
 from triage.actions import registry, rereading
 from triage.selectors import shadow
 from triage.selectors.registry import retraining_under_way, unchecked
-from worker.runner import attempt, register
+from worker.runner import attempt, in_thread, register
 
 _threads: dict[str, threading.Thread] = {}
 
@@ -45,13 +43,8 @@ def _start(name: str, work: Callable[[], None]) -> None:
             if locked:
                 work()
 
-    def run() -> None:
-        attempt(work_alone, jobs.TRAIN)
-        connection.close()
-
     if name not in _threads or not _threads[name].is_alive():
-        _threads[name] = threading.Thread(target=run, daemon=True)
-        _threads[name].start()
+        _threads[name] = in_thread(work_alone, jobs.TRAIN)
 
 
 register(jobs.TRAIN, registry.discard_outdated, look_for_work, alone=False)

@@ -2,6 +2,8 @@
 
 from django import forms
 
+from triage.periods import check_order_of_days
+
 MOST_MODERATORS = 1000
 LONGEST_MINUTES = 240
 _ISO = "%Y-%m-%d"
@@ -25,6 +27,4 @@ class PeriodForm(forms.Form):
     last_day = _day("To")
 
     def clean(self) -> None:
-        first, last = self.cleaned_data.get("first_day"), self.cleaned_data.get("last_day")
-        if first and last and last < first:
-            self.add_error("last_day", "This is before the first day.")
+        check_order_of_days(self)

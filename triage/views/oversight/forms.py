@@ -6,6 +6,7 @@ from django.http import QueryDict
 
 from triage.models import Level, Outcome, User
 from triage.models.reviews import Finding, Purpose
+from triage.periods import check_order_of_days
 from triage.selectors import keyset, reviews
 from triage.selectors.access import forums_of
 from triage.selectors.audit_log import people_of
@@ -69,9 +70,7 @@ class LogForm(_ListForm):
     last_day = _day("To")
 
     def clean(self) -> None:
-        first, last = self.cleaned_data.get("first_day"), self.cleaned_data.get("last_day")
-        if first and last and last < first:
-            self.add_error("last_day", "This is before the first day.")
+        check_order_of_days(self)
 
 
 class DecisionsForm(_ListForm):
