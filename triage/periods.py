@@ -1,6 +1,16 @@
-"""What the forms that ask for a run of days share."""
+"""Days, and runs of days."""
+
+from datetime import UTC, date, datetime, time
 
 from django import forms
+
+
+def start_of(day: date) -> datetime:
+    return datetime.combine(day, time(), UTC)
+
+
+def utc_midnight(moment: datetime) -> datetime:
+    return start_of(moment.astimezone(UTC).date())
 
 
 def check_order_of_days(form: forms.Form) -> None:

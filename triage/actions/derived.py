@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable
-from datetime import UTC, date, datetime, time, timedelta
+from datetime import UTC, date, datetime, timedelta
 
 from django.db.models import QuerySet
 from django.utils import timezone
@@ -11,6 +11,7 @@ from classifiers import contract
 from triage import jobs
 from triage.models import Member, Revision
 from triage.models.histories import DayTotal, Digest, Digested, Due, Signal
+from triage.periods import start_of
 
 
 def digest_again(revisions: Iterable[Revision]) -> None:
@@ -80,10 +81,6 @@ def merged(sums: Iterable[list[object]]) -> contract.Digest:
 
 def day_of(moment: datetime) -> date:
     return moment.astimezone(UTC).date()
-
-
-def start_of(day: date) -> datetime:
-    return datetime.combine(day, time(), UTC)
 
 
 def hurry(accounts: Collection[Member]) -> None:

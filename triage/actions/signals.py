@@ -15,6 +15,7 @@ from triage.actions import derived
 from triage.actions.locks import lock_members
 from triage.models import Member
 from triage.models.histories import DayTotal, Digested, Due, Signal
+from triage.periods import start_of
 from triage.selectors import posts
 from triage.selectors.links import linked_to
 
@@ -66,7 +67,7 @@ def _signal(accounts: Sequence[Member], model: contract.MemberModel) -> Signal:
         accounts=[account.pk for account in accounts],
         model=model.name,
         windows=windows,
-        ages_at=derived.start_of(min(leaving)) if leaving else None,
+        ages_at=start_of(min(leaving)) if leaving else None,
     )
 
 
@@ -75,7 +76,7 @@ def _reading(
 ) -> dict[str, Any]:
     if digest.posts < contract.FEWEST_POSTS:
         return {}
-    latest = posts.readable_posts(*accounts).filter(created_at__gte=derived.start_of(first))[: model.reads]
+    latest = posts.readable_posts(*accounts).filter(created_at__gte=start_of(first))[: model.reads]
     whole = [each.current.for_model(each.images) for each in posts.shown(latest) if each.current.score]
     try:
         return asdict(model.signal(digest, contract.History("", tuple(whole[::-1])) if model.reads else None))

@@ -1,5 +1,6 @@
 from django.db import models
 from django.db.models import Q
+from django.db.models.functions import Coalesce
 from django.utils import timezone
 
 from triage.models.cases import Case
@@ -52,10 +53,12 @@ class Alert(models.Model):
 
     class Meta:
         constraints = [
+            # Not `nulls_distinct`: on PostgreSQL 14, Django would leave the whole constraint out.
             models.UniqueConstraint(
-                fields=["cause", "forum", "case"],
+                "cause",
+                Coalesce("forum", 0),
+                Coalesce("case", 0),
                 condition=Q(ended_at=None),
-                nulls_distinct=False,
                 name="one_live_alert_per_cause",
             )
         ]

@@ -1,7 +1,7 @@
 """A forum's daily mix of posts, and the warnings that it has changed."""
 
 from collections import defaultdict
-from datetime import UTC, datetime, time, timedelta
+from datetime import timedelta
 
 from django.db.models import QuerySet, Sum
 from django.utils import timezone
@@ -10,12 +10,9 @@ from triage.estimates.drift import DAYS
 from triage.models import Forum, Level, User
 from triage.models.blind_reviews import Drifting, DriftWarning, VerdictCount
 from triage.models.posts import URGENT_LEVELS
+from triage.periods import utc_midnight
 from triage.selectors.access import scoped
 from triage.selectors.dashboard import tallies
-
-
-def utc_midnight(moment: datetime) -> datetime:
-    return datetime.combine(moment.astimezone(UTC), time.min, UTC)
 
 
 def daily_mix(forum: Forum) -> tuple[list[int], dict[str, list[int]]]:

@@ -14,8 +14,8 @@ from triage.estimates import misses
 from triage.estimates.misses import Estimate, Stratum, Verdicts
 from triage.models import Forum, Level, Why
 from triage.models.blind_reviews import BlindReview, VerdictCount
+from triage.periods import utc_midnight
 from triage.selectors.dashboard import tallies
-from triage.selectors.drift import utc_midnight
 
 SHIFT = timedelta(hours=8)
 _RUSHED = (Why.SEVERE, Why.MODERATE, Why.OTHER_AT_RISK)
