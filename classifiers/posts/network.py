@@ -16,6 +16,8 @@ from classifiers.posts import channels
 from classifiers.posts.encoders import Shape, Weights
 from classifiers.posts.windows import Ints
 
+_KEPT = 0.9
+
 
 @dataclass(frozen=True, slots=True)
 class Batch:
@@ -84,11 +86,11 @@ class Network(nn.Module):
         self.head_out = nn.Linear(shape.width, channels.COUNT)
         self.load_state_dict({name: torch.from_numpy(array) for name, array in weights.items()}, strict=False)
 
-    def encode(self, batch: Batch) -> Tensor:
+    def encode(self, batch: Batch, dropout: torch.Generator | None = None) -> Tensor:
         states = self.norm(self.words(batch.ids) + self.positions(batch.positions))
         if torch.is_autocast_enabled("cpu"):  # Otherwise every layer converts to and fro.
             states = states.bfloat16()
-        states = functional.dropout(states, 0.1, self.training)
+        states = self._thinned(states, dropout)
         padding = torch.where(batch.real, 0.0, -1e4).to(states.dtype)
         parts = padding.split([count * length for count, length in batch.groups])
         masks = [part.view(count, 1, 1, -1) for part, (count, _) in zip(parts, batch.groups, strict=True)]
@@ -96,6 +98,12 @@ class Network(nn.Module):
             states = layer(states, masks)
         return states
 
-    def forward(self, batch: Batch) -> Tensor:
-        states = functional.dropout(self.encode(batch), 0.1, self.training)
+    def forward(self, batch: Batch, dropout: torch.Generator | None = None) -> Tensor:
+        """Threads that train one network each bring their own `dropout`, so that a seed fixes the result."""
+        states = self._thinned(self.encode(batch, dropout), dropout)
         return self.head_out(states + functional.gelu(self.head_hidden(states)))
+
+    def _thinned(self, states: Tensor, dropout: torch.Generator | None) -> Tensor:
+        if not self.training:
+            return states
+        return states * torch.empty_like(states).bernoulli_(_KEPT, generator=dropout) / _KEPT

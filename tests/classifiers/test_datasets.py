@@ -11,9 +11,9 @@ def test_no_post_of_the_suite_is_in_the_training_data():
 
 
 def test_labels_of_real_posts_ship_without_their_text():
-    labels = read_own("labels/*")
-    assert labels
-    assert not any({"text", "title"} & row.keys() for row in labels)
+    for labels in map(read_own, ("labels/*", "cues/*")):
+        assert labels
+        assert not any({"text", "title"} & row.keys() for row in labels)
 
 
 def test_the_spans_of_written_posts_lie_inside_them():

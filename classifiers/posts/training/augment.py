@@ -7,7 +7,8 @@ from dataclasses import replace
 from itertools import accumulate, pairwise
 from random import Random
 
-from classifiers.posts.training.examples import Example
+from classifiers.contract import Level
+from classifiers.posts.training.examples import Example, Marks, at_least, mentions_suicide
 
 Edit = tuple[int, int, str]
 """The start and end of a passage, and what takes its place."""
@@ -39,17 +40,24 @@ def apply_edits(example: Example, edits: Sequence[Edit]) -> Example:
         start, end = move(start, False), move(end, True)
         return (start, end) if start < end else None
 
+    def all_moved(spans: Marks | None) -> Marks | None:
+        return spans and tuple((*span, mark) for *old, mark in spans if (span := moved(*old)))
+
     return replace(
         example,
         text="".join(pieces) + example.text[at:],
         evidence=example.evidence and moved(*example.evidence),
-        stressors=example.stressors
-        and tuple((*span, category) for *old, category in example.stressors if (span := moved(*old))),
+        stressors=all_moved(example.stressors),
+        cues=all_moved(example.cues),
     )
 
 
 def sentence_starts(text: str) -> list[int]:
     return [0, *(gap.end() for gap in _GAP.finditer(text) if gap.end() < len(text))]
+
+
+def sentences(text: str) -> list[tuple[int, int]]:
+    return list(pairwise([*sentence_starts(text), len(text)]))
 
 
 def misspell(word: str, random: Random) -> str:
@@ -87,11 +95,49 @@ def roughen(example: Example, random: Random) -> Example:
 
 
 def thin_out(example: Example, random: Random) -> Example:
-    """Drops some sentences, never the evidence, so that a post cannot be known by its irrelevant parts."""
-    start, end = example.evidence or (0, 0)
-    sentences = list(pairwise([*sentence_starts(example.text), len(example.text)]))
-    dropped = [(a, b, "") for a, b in sentences if (b <= start or a >= end) and random.random() < 0.3]
-    return apply_edits(example, dropped) if len(dropped) < len(sentences) - 2 else example
+    """Drops some sentences that show no risk, so that a post cannot be known by its irrelevant parts."""
+    telling = [example.evidence or (0, 0), *(cue[:2] for cue in example.cues or ())]
+    parts = sentences(example.text)
+    dropped = [
+        (a, b, "")
+        for a, b in parts
+        if all(b <= start or a >= end for start, end in telling) and random.random() < 0.3
+    ]
+    return apply_edits(example, dropped) if len(dropped) < len(parts) - 2 else example
+
+
+def excerpt(example: Example, random: Random) -> Example | None:
+    """A few sentences near a cue, at the level of the cues among them. None if too little is left.
+
+    At times those of the highest level are left out. That makes a near pair of real text: the same
+    writer and the same gloom, without the words that decide the level.
+    """
+    cues = example.cues or ()
+    parts = sentences(example.text)
+    middle = bisect_right(parts, (random.choice(cues)[0], len(example.text))) - 1
+    reach = random.choice([1, 2, 4])
+    first = random.choice(parts[max(middle - reach, 0) : middle + 1])[0]
+    last = random.choice(parts[middle : middle + reach + 1])[1]
+    part = apply_edits(example, [(0, first, ""), (last, len(example.text), "")])
+    if random.random() < 0.4:
+        part = _without(part, {_highest(part.cues)})
+    # Cut off from what it refers to, a cue such as "I want that so much" would teach a false alarm.
+    if not part.evidence and not any(mentions_suicide(part.text[a:b]) for a, b, _ in part.cues or ()):
+        part = _without(part, set(Level))
+    if not part.cues and len(part.text.split()) < 8:
+        return None
+    level = _highest(part.cues)
+    shown = [(a, b) for a, b, cue in part.cues or () if cue == level]
+    evidence = part.evidence if part.evidence and any(a <= part.evidence[0] < b for a, b in shown) else None
+    return Example(part.text, at_least(level), evidence=evidence, cues=part.cues, weight=0.7)
+
+
+def _without(example: Example, levels: set[Level]) -> Example:
+    return apply_edits(example, [(a, b, "") for a, b, level in example.cues or () if level in levels])
+
+
+def _highest(cues: Marks | None) -> Level:
+    return max((Level(level) for *_, level in cues or ()), key=lambda level: level.rank, default=Level.NONE)
 
 
 def opening(example: Example, characters: int, random: Random) -> Example:

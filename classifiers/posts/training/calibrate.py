@@ -5,12 +5,14 @@ from dataclasses import replace
 from random import Random
 
 import numpy as np
+from safetensors.numpy import load, save
 from scipy.optimize import minimize
 from scipy.special import log_softmax
+from sklearn.utils.class_weight import compute_sample_weight
 
 from classifiers.metrics import ratio, span_tallies
 from classifiers.posts.bundle import Bundle, Calibration
-from classifiers.posts.channels import FORUMS
+from classifiers.posts.channels import FORUM, FORUMS
 from classifiers.posts.decode import Reading
 from classifiers.posts.reader import Reader
 from classifiers.posts.results import chances_of_at_least, chosen_stressors, ranks
@@ -19,7 +21,8 @@ from classifiers.posts.training.mixture import Sources
 
 Read = Sequence[tuple[Example, Reading]]
 
-_FORUM_SAMPLE = 700
+_FORUM_SAMPLE = 150
+"""Posts from each forum."""
 
 _MISSED_SEVERE = 10
 """What it costs not to call a severe post urgent, where a false alarm or a missed moderate post costs 1."""
@@ -36,7 +39,10 @@ def calibrate(bundle: Bundle, dev: Sources, risk_sources: Sequence[str]) -> Bund
         return list(zip(examples, reader.read([example.text for example in examples]), strict=True))
 
     risk = read([example for name in risk_sources for example in dev[name]])
-    forums = read(Random(0).sample(dev["forums"], min(len(dev["forums"]), _FORUM_SAMPLE)))
+    posts = (*dev["labelled"], *dev["forums"])
+    by_forum = [[example for example in posts if example.forum == forum] for forum in FORUMS]
+    forums = [e for some in by_forum for e in Random(0).sample(some, min(len(some), _FORUM_SAMPLE))]
+    network, words, *leanings = _topic_blend(read(forums))
     slope, *shifts = fit_lines([(r.at_least, e.at_least) for e, r in risk])
     calibration = Calibration(
         slope=slope,
@@ -44,14 +50,16 @@ def calibrate(bundle: Bundle, dev: Sources, risk_sources: Sequence[str]) -> Bund
         other=fit_lines([([r.other], [e.other]) for e, r in risk]),
         distress=fit_lines([([r.distress], [e.distress]) for e, r in risk]),
         stressor_threshold=_stressor_threshold(risk),
-        topic_blend=_topic_blend([(e, r) for e, r in (*forums, *risk) if e.forum]),
+        topic_blend=(network, words),
     )
     # The ordinary forums are all in English.
     ordinary = read(
         [example for example in dev["forums"] if example.forum == "none" and bundle.language == "en"]
     )
     thresholds = (_LOW_FROM, _urgent_threshold(risk, ordinary, calibration), _SEVERE_FROM)
-    return replace(bundle, calibration=replace(calibration, thresholds=thresholds))
+    changes = {name: change.copy() for name, change in load(bundle.changes).items()}
+    changes["head_out.bias"][FORUM] += np.divide(leanings, network)
+    return replace(bundle, changes=save(changes), calibration=replace(calibration, thresholds=thresholds))
 
 
 def _urgent_threshold(risk: Read, ordinary: Read, calibration: Calibration) -> float:
@@ -107,6 +115,16 @@ def _stressor_threshold(read: Read) -> float:
 
 
 def _topic_blend(read: Read) -> tuple[float, ...]:
+    """The weights of the network and the lexicon, then a shift for each forum.
+
+    The shifts make every forum as likely as another beforehand. How many posts were collected from one
+    says nothing about a team's own forum.
+    """
     logits = np.array([reading.forums for _, reading in read], float)
-    truth = [FORUMS.index(example.forum) for example, _ in read]
-    return _minimise(lambda blend: -log_softmax(blend @ logits, 1)[range(len(read)), truth].sum(), [1.0, 0.0])
+    truth = np.array([FORUMS.index(example.forum) for example, _ in read])
+    weights = compute_sample_weight("balanced", truth)
+
+    def loss(blend: np.ndarray) -> float:
+        return -weights @ log_softmax(blend[:2] @ logits + blend[2:], 1)[range(len(read)), truth]
+
+    return _minimise(loss, [1.0] + [0.0] * (1 + len(FORUMS)))

@@ -7,8 +7,14 @@ from pathlib import Path
 from classifiers.contract import About, Level
 from classifiers.datasets import Row, in_held_out_fold, join_title, read_own, read_set
 
+Marks = tuple[tuple[int, int, str], ...]
+"""Passages, each as its start, its end and its label."""
+
 _DARK = frozenset({"sadness", "grief", "fear", "remorse", "nervousness", "disappointment", "caring"})
 """A comment with none of these emotions is taken to be harmless."""
+
+_ASSESSORS = 0.75
+"""How much the assessors' level counts beside the model's."""
 
 _SUICIDE = re.compile(
     r"s.?[uc]+i?cid|\b(kill|off|hurt|harm|cut|hang|shoot|drown)\w* (my|him|her|them)sel|self.?harm|overdos"
@@ -25,12 +31,14 @@ class Example:
 
     text: str
     at_least: tuple[float | None, ...] = (None, None, None)
-    """Whether the level is at least low, at least moderate, and severe."""
+    """The chance that the level is at least low, at least moderate, and severe."""
     about: About | None = None
     other: bool | None = None
     distress: bool | None = None
     evidence: tuple[int, int] | None = None
-    stressors: tuple[tuple[int, int, str], ...] | None = None
+    stressors: Marks | None = None
+    cues: Marks | None = None
+    """Every sentence that shows the writer's own risk, with the level that it shows."""
     forum: str | None = None
     title_length: int = 0
     weight: float = 1.0
@@ -56,8 +64,22 @@ def from_triage(row: Row, forum: str | None = None) -> Example:
         distress=bool(row["distress"]),
         evidence=tuple(row["evidence"]) if row["evidence"] else None,
         stressors=tuple(map(tuple, row["stressors"])),
+        cues=tuple(map(tuple, row["cues"])) if "cues" in row else None,
         forum=forum,
     )
+
+
+def from_assessed(row: Row, labels: Row) -> Example:
+    """The assessors gave a level alone. Where the model's label differs, the post is a close call."""
+    assessed = at_least(row["level"])
+    if "level" not in labels:
+        return Example(row["text"], assessed, weight=1.5)
+    example = from_triage(row | labels)
+    blend = [
+        _ASSESSORS * a + (1 - _ASSESSORS) * b
+        for a, b in zip(assessed, at_least(labels["level"]), strict=True)
+    ]
+    return replace(example, at_least=tuple(blend), weight=1.5)
 
 
 def from_forum(row: Row) -> Example:
@@ -86,14 +108,22 @@ def load_examples(data: Path, split: str) -> dict[str, list[Example]]:
     posts = {row["id"]: row for row in read_set(data, "topics", split)}
     forums = {id_: from_forum(row) for id_, row in posts.items()}
     labelled = {row["id"]: row for row in read_set(data, "triage_model_labelled", split)}
-    for row in read_own("labels/*"):
-        if row["id"] in forums:
-            labelled.setdefault(row["id"], {**row, "text": forums[row["id"]].text})
+    labels = {row["id"]: row for row in read_own("labels/*")}
+    cues = {row["id"]: row for row in read_own("cues/*")}
+    for id_, row in labels.items():
+        if id_ in forums:
+            labelled.setdefault(id_, {**row, "text": forums[id_].text})
     written = read_set(data, "triage_written", split)
     written += [row for row in read_own("written/*") if row["split"] == split]
     return {
-        "labelled": [from_triage(row, posts.get(id_, {}).get("topic")) for id_, row in labelled.items()],
-        "assessed": [Example(row["text"], at_least(row["level"]), weight=1.5) for row in fold("risk_posts")],
+        "labelled": [
+            from_triage(row | cues.get(id_, {}), posts.get(id_, {}).get("topic"))
+            for id_, row in labelled.items()
+        ],
+        "assessed": [
+            from_assessed(row, labels.get(row["id"], {}) | cues.get(row["id"], {}))
+            for row in fold("risk_posts")
+        ],
         "written_en": [from_triage(row) for row in written if row["language"] == "en"],
         "written_es": [from_triage(row) for row in written if row["language"] == "es"],
         "tweets": [from_tweet(row) for row in fold("risk_spanish")],

@@ -5,6 +5,7 @@ import time
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import asdict, dataclass, replace
+from itertools import count
 from random import Random
 from statistics import fmean
 
@@ -15,6 +16,7 @@ from classifiers.posts import channels
 from classifiers.posts.bundle import Bundle, encode_changes
 from classifiers.posts.network import Network, pack
 from classifiers.posts.training.examples import Example
+from classifiers.posts.training.lanes import deal, side_by_side
 from classifiers.posts.training.loss import WEIGHTS, post_losses
 from classifiers.posts.training.mixture import Sources, mixture
 from classifiers.posts.windows import Ints, Splitter, Tokens
@@ -81,28 +83,35 @@ def fit(
         return replace(start, changes=changes, training=(*start.training, record))
 
     history: dict[str, list[float]] = defaultdict(list)
-    began = time.monotonic()
-    for step in range(1, recipe.steps + 1):
-        posts = _take(examples, splitter, recipe.step_tokens)
+
+    def learn(posts: Posts, seed: int) -> None:
         inputs = [window for _, tokens in posts for window in splitter.inputs(tokens)]
-        rows = _rows(network, inputs, device)
+        rows = _rows(network, inputs, device, torch.Generator(device).manual_seed(seed))
         loss = _loss(posts, rows, history)
         if teacher:
-            loss = loss + recipe.anchor * _drift(posts, rows, _rows(teacher, inputs, device))
+            drift = _drift(posts, rows, _rows(teacher, inputs, device))
+            loss = loss + recipe.anchor * drift * sum(map(len, inputs)) / recipe.step_tokens
         loss.backward()
-        torch.nn.utils.clip_grad_norm_(trained.values(), 1.0)
-        optimizer.step()
-        optimizer.zero_grad()
-        schedule.step()
-        memory = min(step / (step + 9), 1 - 8 / max(recipe.steps, 8))
-        get_ema_multi_avg_fn(memory)(list(average.values()), list(trained.values()), step)
-        if step % 50 == 0:
-            means = " ".join(f"{name} {fmean(values):.3f}" for name, values in sorted(history.items()))
-            log.info("step %d of %d, %.0f s: %s", step, recipe.steps, time.monotonic() - began, means)
-            history.clear()
-        if checkpoint and step % _CHECKPOINT_STEPS == 0:
-            checkpoint(snapshot(step))
-        progress(step)
+
+    began = time.monotonic()
+    seeds = count(recipe.seed << 32)
+    with side_by_side(device) as (pool, lanes):
+        for step in range(1, recipe.steps + 1):
+            posts = _take(examples, splitter, recipe.step_tokens)
+            list(pool.map(learn, deal(posts, lanes, lambda post: len(post[1].ids)), seeds))
+            torch.nn.utils.clip_grad_norm_(trained.values(), 1.0)
+            optimizer.step()
+            optimizer.zero_grad()
+            schedule.step()
+            memory = min(step / (step + 9), 1 - 8 / max(recipe.steps, 8))
+            get_ema_multi_avg_fn(memory)(list(average.values()), list(trained.values()), step)
+            if step % 50 == 0:
+                means = " ".join(f"{name} {fmean(values):.3f}" for name, values in sorted(history.items()))
+                log.info("step %d of %d, %.0f s: %s", step, recipe.steps, time.monotonic() - began, means)
+                history.clear()
+            if checkpoint and step % _CHECKPOINT_STEPS == 0:
+                checkpoint(snapshot(step))
+            progress(step)
     return snapshot(recipe.steps)
 
 
@@ -124,11 +133,13 @@ def _take(examples: Iterator[Example], splitter: Splitter, budget: int) -> Posts
     return posts
 
 
-def _rows(network: Network, inputs: list[Ints], device: str) -> list[torch.Tensor]:
+def _rows(
+    network: Network, inputs: list[Ints], device: str, dropout: torch.Generator | None = None
+) -> list[torch.Tensor]:
     """The network's rows for each window."""
     batch = pack(inputs, 8, device)
     with torch.autocast(device, torch.bfloat16, enabled=device == "cuda" or _has_bfloat16()):
-        rows = network(batch)
+        rows = network(batch, dropout)
     places = torch.cat([torch.arange(len(w)) + at for at, w in zip(batch.offsets, inputs, strict=True)])
     return list(rows.float().cpu()[places].split([len(window) for window in inputs]))
 

@@ -5,14 +5,15 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from classifiers.contract import STRESSOR_CATEGORIES, About
+from classifiers.contract import STRESSOR_CATEGORIES, About, Level
 from classifiers.posts import channels
+from classifiers.posts.training.augment import sentence_starts
 from classifiers.posts.training.examples import Example
-from classifiers.posts.windows import Tokens
+from classifiers.posts.windows import Ints, Tokens
 
 WEIGHTS = {
     "level": 0.7, "about": 0.4, "other": 0.4, "distress": 0.3, "forum": 0.7,
-    "evidence": 0.08, "attention": 0.15, "inside": 0.2, "category": 0.25, "bounds": 0.3,
+    "evidence": 0.08, "attention": 0.15, "sentences": 0.12, "inside": 0.2, "category": 0.25, "bounds": 0.3,
 }  # fmt: skip
 _SMOOTHING = 0.02
 """Labels are sometimes wrong, and a network that may grow certain learns the wrong ones by heart."""
@@ -31,6 +32,8 @@ def post_losses(example: Example, tokens: Tokens, windows: list[Tensor]) -> Loss
             covered = np.flatnonzero((ends > example.evidence[0]) & (starts < example.evidence[1]))
             if len(covered):
                 losses += _evidence_losses(example, rows, covered[0], covered[-1])
+        if example.cues:
+            losses.append(("sentences", _sentence_loss(example, starts, rows)))
         if example.stressors is not None:
             spans = [
                 (covered[0], covered[-1], category)
@@ -44,7 +47,7 @@ def post_losses(example: Example, tokens: Tokens, windows: list[Tensor]) -> Loss
 def _binary(logits: Tensor, target: float) -> Tensor:
     """Each window is asked apart. One that says yes is enough, and for no, all must say no."""
     logit = logits.max() if target else logits.logsumexp(0)
-    return functional.softplus(logit) - logit * (1 - _SMOOTHING if target else _SMOOTHING / 10)
+    return functional.softplus(logit) - logit * min(max(target, _SMOOTHING / 10), 1 - _SMOOTHING)
 
 
 def _pooled_losses(example: Example, windows: list[Tensor]) -> Losses:
@@ -74,6 +77,19 @@ def _evidence_losses(example: Example, rows: Tensor, first: int, last: int) -> L
         attention = rows[:, channels.ATTENTION.start].log_softmax(0)
         losses.append(("attention", -attention[first : last + 1].logsumexp(0)))
     return losses
+
+
+def _sentence_loss(example: Example, starts: Ints, rows: Tensor) -> Tensor:
+    """Each sentence, pooled alone, must give its own level. One post then teaches many times over."""
+    sentence = np.searchsorted(sentence_starts(example.text), starts, side="right")
+    ranks = np.zeros(sentence[-1] + 1, np.int64)
+    for start, end, level in example.cues or ():
+        ranks[sentence[(starts >= start) & (starts < end)]] = Level(level).rank
+    present = np.unique(sentence)
+    outside = torch.from_numpy(present[:, None] != sentence)
+    attention = rows[:, channels.ATTENTION.start].masked_fill(outside, -torch.inf).softmax(1)
+    logits, truth = attention @ rows[:, channels.LEVEL], torch.from_numpy(ranks[present])
+    return functional.cross_entropy(logits, truth, reduction="sum", label_smoothing=_SMOOTHING / 2)
 
 
 def _stressor_losses(rows: Tensor, spans: list[tuple[int, int, str]], breaks: Tensor) -> Losses:

@@ -1,13 +1,17 @@
 """An endless, seeded supply of training posts, with a set share of the text from each source."""
 
+import logging
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from random import Random
 
 from classifiers.contract import About
-from classifiers.posts.training.augment import bury, opening, roughen, sentence_starts, thin_out
+from classifiers.datasets import DataError
+from classifiers.posts.training.augment import bury, excerpt, opening, roughen, sentence_starts, thin_out
 from classifiers.posts.training.examples import Example
+
+log = logging.getLogger(__name__)
 
 Sources = Mapping[str, Sequence[Example]]
 
@@ -15,53 +19,58 @@ Sources = Mapping[str, Sequence[Example]]
 def mixture(sources: Sources, shares: Mapping[str, float], random: Random) -> Iterator[Example]:
     streams = {
         "labelled": _labelled(sources["labelled"], random),
+        "excerpts": _excerpts(sources, random),
         "forums": _forums(sources["forums"], random),
         "ordinary": _ordinary(sources["forums"], random),
         "false_alarms": _around_evidence(sources.get("false_alarms", ()), random),
         "buried_en": _buried(sources, "en", random),
         "buried_es": _buried(sources, "es", random),
     }
-    # A bundle may raise no false alarm to learn from.
-    shares = {name: share for name, share in shares.items() if name != "false_alarms" or sources[name]}
     characters = dict.fromkeys(shares, 0)
     for name in shares.keys() - streams.keys():
         streams[name] = _shuffled(sources[name], random)
-    while True:
-        name = min(shares, key=lambda name: characters[name] / shares[name])
-        example = next(streams[name])
-        characters[name] += len(example.text)
-        yield example if name == "forums" else roughen(example, random)
+    while characters:
+        name = min(characters, key=lambda name: characters[name] / shares[name])
+        if example := next(streams[name], None):
+            characters[name] += len(example.text)
+            yield example if name == "forums" else roughen(example, random)
+        else:  # As when a bundle raises no false alarm to learn from.
+            log.warning("There are no %s to train on.", name)
+            del characters[name]
+    raise DataError("There are no posts to train on.")
 
 
 def _shuffled(examples: Sequence[Example], random: Random) -> Iterator[Example]:
-    while True:
+    while examples:
         yield from random.sample(examples, len(examples))
 
 
 def _labelled(examples: Sequence[Example], random: Random) -> Iterator[Example]:
     for example in _shuffled(examples, random):
-        # These posts are mostly about suicide, and would skew the topics if each taught its forum.
-        if example.forum in ("suicide", "depression") and random.random() < 0.6:
-            example = replace(example, forum=None)
         yield thin_out(example, random) if random.random() < 0.5 else example
 
 
+def _excerpts(sources: Sources, random: Random) -> Iterator[Example]:
+    cued = [example for example in (*sources["labelled"], *sources["assessed"]) if example.cues]
+    for example in _shuffled(cued, random):
+        if part := excerpt(example, random):
+            yield part
+
+
 def _forums(examples: Sequence[Example], random: Random) -> Iterator[Example]:
+    """Posts of the larger forums are passed over at times."""
     sizes = Counter(example.forum for example in examples)
-    even = len(examples) / len(sizes)
     for example in _shuffled(examples, random):
-        share = even / sizes[example.forum]
-        if random.random() < share * 1.5:
-            short = opening(example, random.choice([300, 450, 600, 1000]), random)
-            yield replace(short, weight=min(max(share, 1 / 1.5), 1.5))
+        if random.random() < 1.5 * len(examples) / len(sizes) / sizes[example.forum]:
+            yield opening(example, random.choice([300, 450, 600, 1000]), random)
 
 
 def _ordinary(examples: Sequence[Example], random: Random) -> Iterator[Example]:
-    """Excerpts from anywhere in ordinary posts, which is what most windows of a long post are."""
+    """Passages from anywhere in ordinary posts, which is what most windows of a long post are."""
     for example in _shuffled(_known_harmless(examples), random):
-        excerpt = example.text[random.choice(sentence_starts(example.text)) :]
+        rest = example.text[random.choice(sentence_starts(example.text)) :]
         yield opening(
-            replace(example, text=excerpt, forum=None, title_length=0), random.choice([100, 300, 900]), random
+            replace(example, text=rest, forum=None, title_length=0), random.choice([100, 300, 900]), random
         )
 
 
@@ -82,15 +91,15 @@ def _buried(sources: Sources, language: str, random: Random) -> Iterator[Example
     """Short posts of every level in harmless text: the level must come from the post, not the length."""
     written = sources[f"written_{language}"]
     small_talk = [e.text for e in written if e.about is About.NO and not e.distress and not e.at_least[0]]
-    short = list(written)
-    stories = []
+    short = [example for example in written if len(example.text) < 320]
+    stories = [e.text for e in written if e.about is About.NO and not e.at_least[0] and len(e.text) > 300]
     if language == "en":
         short += [e for e in (*sources["assessed"], *sources["labelled"]) if len(e.text) < 220]
-        stories = [e.text for e in (*_known_harmless(sources["forums"]), *sources.get("false_alarms", ()))]
+        stories += [e.text for e in (*_known_harmless(sources["forums"]), *sources.get("false_alarms", ()))]
         stories += [e.text for e in sources["labelled"] if e.about is About.NO and not e.at_least[0]]
     short += [example for example in short if example.at_least[2]]
     for example in _shuffled(short, random):
-        size = random.choice([60, 150, 400, 900, 1000])
+        size = random.choice([60, 150, 400, 700, 1000])
         harmless = ""
         pool = stories if stories and random.random() < 0.8 else small_talk
         while len(harmless) < size:

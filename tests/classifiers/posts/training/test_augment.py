@@ -3,8 +3,8 @@ from random import Random
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from classifiers.posts.training.augment import apply_edits, bury, roughen, thin_out
-from classifiers.posts.training.examples import Example
+from classifiers.posts.training.augment import apply_edits, bury, excerpt, roughen, thin_out
+from classifiers.posts.training.examples import Example, at_least
 
 TEXT = "Hello there. It rained. I lost my job. The bus was late. So it goes. I can't go on"
 EXAMPLE = Example(TEXT, evidence=(TEXT.index("I can"), len(TEXT)), stressors=((26, 37, "work"),))
@@ -40,3 +40,43 @@ def test_typos_keep_spans_on_their_words(random):
 
 def test_a_span_grows_with_a_word_inside_it():
     assert marked(apply_edits(EXAMPLE, [(34, 37, "jobbb")]))[1] == "lost my jobbb"
+
+
+CUES = {"I want to die. ": "low", "I will kill myself tonight. ": "severe", "It is all arranged.": "severe"}
+LONG = (
+    "The week has been a very long and grey one. I want to die. Nobody at work has said one word to me. "
+    "I will kill myself tonight. The rain has not let up since last Monday morning. It is all arranged."
+)
+CUED = Example(
+    LONG,
+    at_least("severe"),
+    cues=tuple((LONG.index(c), LONG.index(c) + len(c), level) for c, level in CUES.items()),
+)
+
+
+@quick
+@seeded
+def test_an_excerpt_has_the_level_of_the_cues_left_in_it(random):
+    if part := excerpt(CUED, random):
+        level = (
+            "severe"
+            if "tonight" in part.text or "arranged" in part.text
+            else "low"
+            if "die" in part.text
+            else "none"
+        )
+        assert part.at_least == at_least(level)
+        assert [part.text[start:end] for start, end, _ in part.cues] == [c for c in CUES if c in part.text]
+
+
+def test_excerpts_reach_every_level_and_never_keep_a_cue_without_what_it_refers_to():
+    parts = [part for seed in range(200) if (part := excerpt(CUED, Random(seed)))]
+    assert {part.at_least for part in parts} == {at_least(level) for level in ("none", "low", "severe")}
+    assert all("tonight" in part.text or "die" in part.text for part in parts if "arranged" in part.text)
+
+
+@quick
+@seeded
+def test_thinning_keeps_every_cue(random):
+    thinned = thin_out(CUED, random)
+    assert [thinned.text[start:end] for start, end, _ in thinned.cues] == list(CUES)

@@ -34,3 +34,13 @@ def test_training_sees_no_dev_or_test_post(data_folder, invented):
     }
     assert from_folder == {row["text"] for row in invented[::3]}
     assert not seen & {row["text"] for row in read_own("written/*") if row["split"] != "train"}
+
+
+def test_a_seed_fixes_the_weights(tiny_encoder, invented):
+    sources = {"labelled": [], "forums": [], "written_en": [from_triage(row) for row in invented]}
+
+    def trained(seed):
+        recipe = Recipe({"written_en": 1}, steps=4, rate=5e-3, step_tokens=200, seed=seed)
+        return fit(Bundle("en", tiny_encoder, save({})), sources, recipe).changes
+
+    assert trained(1) == trained(1) != trained(2)
