@@ -1,7 +1,7 @@
 """Turns the network's rows for one post into a reading of it. Nothing here is calibrated yet."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 
 import numpy as np
@@ -12,6 +12,8 @@ from classifiers.posts import channels, lexicon
 from classifiers.posts.windows import Rows, Tokens
 
 _FAINTEST_STRESSOR = 0.2
+_REPEAT, _CALM = 0.4, 0.7
+"""The most strength that a stressor loses to a stronger one of its category, and to a calm post."""
 _EXTRA = np.arange(channels.MAX_SPAN)
 
 
@@ -47,12 +49,19 @@ def softmax(logits: np.ndarray, axis: int = -1) -> np.ndarray:
     return raised / raised.sum(axis, keepdims=True)
 
 
-def decode(tokens: Tokens, windows: Sequence[Rows], lexicons: Mapping[str, Rows]) -> Reading:
+def level_odds(rows: Rows) -> Rows:
+    """A window's log-odds of at least low, at least moderate, and severe."""
+    level = softmax(rows[:, channels.ATTENTION.start]) @ rows[:, channels.LEVEL]
+    return np.logaddexp.accumulate(level[::-1])[-2::-1] - np.logaddexp.accumulate(level)[:-1]
+
+
+def decode(
+    tokens: Tokens, windows: Sequence[Rows], odds: Sequence[Rows], lexicons: Mapping[str, Rows]
+) -> Reading:
     """Risk is that of the most worrying window, so harmless text cannot dilute it. Topics are averaged."""
     pooled = np.stack([softmax(rows[:, channels.ATTENTION], 0).T @ rows for rows in windows])
-    level, about, other, distress, forums = (pooled[:, i, part] for i, part in enumerate(channels.POOLED))
-    below = np.logaddexp.accumulate(level, 1)[:, :-1]
-    at_least = np.logaddexp.accumulate(level[:, ::-1], 1)[:, -2::-1] - below
+    _, about, other, distress, forums = (pooled[:, i, part] for i, part in enumerate(channels.POOLED))
+    at_least = np.stack(odds)
     telling = (sigmoid(at_least).sum(1) + sigmoid(other[:, 0]) - softmax(about)[:, -1]).argmax()
     shares = np.array([np.logaddexp.reduce(rows[:, channels.ATTENTION.stop - 1]) for rows in windows])
     from_words = {name: lexicon.logits(tokens.ids, table) for name, table in lexicons.items()}
@@ -64,7 +73,7 @@ def decode(tokens: Tokens, windows: Sequence[Rows], lexicons: Mapping[str, Rows]
         distress=float(distress.max()),
         forums=np.stack([softmax(shares) @ forums, from_words.get(lexicon.FORUMS, np.zeros_like(forums[0]))]),
         evidence=_evidence(tokens, tokens.windows[telling][0], windows[telling][1:-1]),
-        stressors=_stressors(tokens, _stitch(tokens, windows)),
+        stressors=weighed(_stressors(tokens, _stitch(tokens, windows)), float(distress.max())),
     )
 
 
@@ -77,15 +86,21 @@ def _stitch(tokens: Tokens, windows: Sequence[Rows]) -> Rows:
     )
 
 
-def _evidence(tokens: Tokens, offset: int, rows: Rows) -> tuple[int, int] | None:
-    if not len(rows):
-        return None
+def evidence_tokens(tokens: Tokens, offset: int, rows: Rows) -> tuple[int, int]:
+    """The first and the last, in the window that starts at `offset`. `rows` leaves out its end marks."""
     cuts_word = np.where(tokens.breaks[offset : offset + len(rows) + 1], 0, -1e4)
     opens, closes = rows[:, channels.EVIDENCE].T
     closes = np.concatenate([closes + cuts_word[1:], np.full(channels.MAX_EVIDENCE - 1, -np.inf)])
     scores = (opens + cuts_word[:-1])[:, None] + sliding_window_view(closes, channels.MAX_EVIDENCE)
     first, extra = divmod(int(scores.argmax()), channels.MAX_EVIDENCE)
-    start, end = int(tokens.starts[offset + first]), int(tokens.ends[offset + first + extra])
+    return offset + first, offset + first + extra
+
+
+def _evidence(tokens: Tokens, offset: int, rows: Rows) -> tuple[int, int] | None:
+    if not len(rows):
+        return None
+    first, last = evidence_tokens(tokens, offset, rows)
+    start, end = int(tokens.starts[first]), int(tokens.ends[last])
     return (start, end) if start < end else None
 
 
@@ -119,4 +134,16 @@ def _stressors(tokens: Tokens, rows: Rows) -> list[Stressor]:
             category = STRESSOR_CATEGORIES[rows[span, channels.CATEGORY].sum(0).argmax()]
             start, end = int(tokens.starts[first]), int(tokens.ends[first + extra])
             found.append(Stressor(start, end, category, float(strengths[first, extra])))
+    return found
+
+
+def weighed(stressors: Sequence[Stressor], distress: float) -> list[Stressor]:
+    """By the whole post, strongest first. A trouble named twice is one stressor, and it takes distress."""
+    distressed = 1 - _CALM * float(sigmoid(-distress))
+    strongest: dict[str, float] = {}
+    found = []
+    for stressor in sorted(stressors, key=lambda stressor: -stressor.strength):
+        fresh = 1 - _REPEAT * strongest.get(stressor.category, 0)
+        strongest.setdefault(stressor.category, stressor.strength)
+        found.append(replace(stressor, strength=stressor.strength * fresh * distressed))
     return sorted(found, key=lambda stressor: -stressor.strength)

@@ -4,13 +4,15 @@ import ctypes
 import os
 import sys
 from collections.abc import Callable, Sequence
+from itertools import accumulate, pairwise
 from typing import Protocol
 
 from classifiers.posts import lexicon
 from classifiers.posts.bundle import Bundle
-from classifiers.posts.decode import Reading, decode
+from classifiers.posts.decode import Reading, decode, level_odds
 from classifiers.posts.encoders import ModelError, Shape, Weights
 from classifiers.posts.results import is_close_call
+from classifiers.posts.second_look import doubtful_passage, reconsidered
 from classifiers.posts.windows import CUTTINGS, LONG, Ints, Rows, Splitter, Tokens
 
 DEVICES = ("auto", "cpu", "cuda", "reference")
@@ -24,7 +26,8 @@ class Runtime(Protocol):
 
 class Reader:
     def __init__(self, bundle: Bundle, device: str = "auto", threads: int | None = None) -> None:
-        self._splitter = Splitter(bundle.encoder.file("tokenizer.json"), CUTTINGS.get(bundle.language, LONG))
+        self._cutting = CUTTINGS.get(bundle.language, LONG)
+        self._splitter = Splitter(bundle.encoder.file("tokenizer.json"), self._cutting)
         weights = bundle.weights()
         self._lexicons = {name: weights.pop(name) for name in lexicon.NAMES if name in weights}
         self._calibration = bundle.calibration
@@ -49,11 +52,24 @@ class Reader:
         return finish
 
     def _start(self, runtime: Runtime, posts: Sequence[Tokens]) -> Callable[[], list[Reading]]:
-        wait = runtime.start([window for tokens in posts for window in self._splitter.inputs(tokens)])
+        windows = [(tokens, window) for tokens in posts for window in tokens.windows]
+        wait = runtime.start([self._splitter.input(tokens, *window) for tokens, window in windows])
 
         def finish() -> list[Reading]:
-            rows = iter(wait())
-            return [decode(tokens, [next(rows) for _ in tokens.windows], self._lexicons) for tokens in posts]
+            rows = wait()
+            odds = [level_odds(some) for some in rows]
+            passages = {
+                at: self._splitter.input(tokens, *passage)
+                for at, (tokens, window) in enumerate(windows)
+                if (passage := doubtful_passage(tokens, window, rows[at], odds[at], self._cutting.margin))
+            }
+            for at, alone in zip(passages, runtime.start([*passages.values()])(), strict=True):
+                odds[at] = reconsidered(odds[at], level_odds(alone))
+            edges = pairwise(accumulate((len(tokens.windows) for tokens in posts), initial=0))
+            return [
+                decode(tokens, rows[a:b], odds[a:b], self._lexicons)
+                for tokens, (a, b) in zip(posts, edges, strict=True)
+            ]
 
         return finish
 

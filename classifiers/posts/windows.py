@@ -22,11 +22,13 @@ class Cutting(NamedTuple):
     max_overlap: int
     search: int
     """How far a cut may move to fall between sentences."""
+    margin: int
+    """What is kept on each side of a passage that gets a second look."""
 
 
-LONG, SHORT = Cutting(254, 12, 40, 48), Cutting(64, 6, 14, 20)
+LONG, SHORT = Cutting(254, 12, 40, 48, 14), Cutting(64, 6, 14, 20, 5)
 CUTTINGS = {"es": SHORT}
-"""For reading. The Spanish model has seen little long text, and loses a crisis sentence in a long window."""
+"""The Spanish model loses a crisis sentence in a long window, even when it is trained on them."""
 
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _SENTENCE_END = re.compile(r"[.!?…]\s|\n")
@@ -78,7 +80,10 @@ class Splitter:
 
     def inputs(self, tokens: Tokens) -> list[Ints]:
         """What the encoder reads for each window."""
-        return [np.concatenate([self._first, tokens.ids[a:b], self._last]) for a, b in tokens.windows]
+        return [self.input(tokens, *window) for window in tokens.windows]
+
+    def input(self, tokens: Tokens, start: int, end: int) -> Ints:
+        return np.concatenate([self._first, tokens.ids[start:end], self._last])
 
 
 def _tokens(text: str, ids: list[int], offsets: list[tuple[int, int]], cutting: Cutting) -> Tokens:
@@ -105,7 +110,7 @@ def cut(count: int, sentences: Ints, cutting: Cutting) -> list[tuple[int, int]]:
         index = np.searchsorted(sentences, high, side="right") - 1
         return int(sentences[index]) if index >= 0 and sentences[index] >= low else default
 
-    window, min_overlap, max_overlap, search = cutting
+    window, min_overlap, max_overlap, search, _ = cutting
     windows = []
     start = 0
     while (left := count - start) > window:

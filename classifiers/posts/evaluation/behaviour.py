@@ -31,6 +31,8 @@ _INTRODUCTIONS = {
 }
 
 _BURIED_POSTS = 100
+_SHORT = 260
+"""Characters in a post that is to be buried."""
 _HARMLESS_POSTS = {50: 300, 200: 300, 1000: 100, 5000: 60}
 """How many harmless posts are made of each length in words."""
 
@@ -77,30 +79,48 @@ def long_posts(trial: Trial) -> Iterator[Figure]:
 
 def long_spanish_posts(trial: Trial) -> Iterator[Figure]:
     """There is too little harmless Spanish to fill a longer post without repeating it."""
-    rows = [*trial.rows("triage_written"), *(row for row in read_own("written/*") if row["split"] != "train")]
-    harmless = [r["text"] for r in rows if r["language"] == "es" and r["about"] == "no" and not r["distress"]]
+    harmless = [row["text"] for row in _written(trial, "es") if row["about"] == "no" and not row["distress"]]
     return _long_posts(trial, "es", harmless, 200)
+
+
+def _written(trial: Trial, language: str) -> list[Row]:
+    rows = [*trial.rows("triage_written"), *(row for row in read_own("written/*") if row["split"] != "train")]
+    return [row for row in rows if row["language"] == language]
 
 
 def _long_posts(trial: Trial, language: str, harmless: Sequence[str], longest: int) -> Iterator[Figure]:
     random = trial.random()
-    severe = [row for row in trial.suite() if row["language"] == language and row["level"] == "severe"]
-    severe = random.sample(severe, min(len(severe), _BURIED_POSTS))
+
+    def severe_of(rows: Sequence[Row]) -> list[Row]:
+        severe = [row for row in rows if row["language"] == language and row["level"] == "severe"]
+        return random.sample(severe, min(len(severe), _BURIED_POSTS))
+
+    def buried(rows: Sequence[Row], words: int) -> np.ndarray:
+        return trial.ranks(
+            [{"text": _bury(r["text"], _filler(harmless, words, random), random)} for r in rows]
+        )
+
+    def kept(name: str, within: np.ndarray, alone: np.ndarray, target: float | None = None) -> Figure:
+        share = estimate(ratio, np.stack([within, alone], 1).astype(float), trial.seed)
+        return Figure(name, share, target, percent=True)
+
+    severe = severe_of(trial.suite())
     alone = trial.ranks(severe)
     yield trial.share("Alone: urgent", alone >= 2)
     for words in sorted({200, longest}):
-        buried = trial.ranks(
-            [{"text": _bury(r["text"], _filler(harmless, words, random), random)} for r in severe]
-        )
-        for name, rank, target in (("urgent", 2, 0.95), ("severe", 3, None)):
-            kept = estimate(ratio, np.stack([buried >= rank, alone >= rank], 1).astype(float), trial.seed)
-            yield Figure(
-                f"In {words:,} words: share of that recall kept, as {name}", kept, target, percent=True
-            )
+        within = buried(severe, words)
+        yield kept(f"In {words:,} words: share of that recall kept, as urgent", within >= 2, alone >= 2, 0.95)
+        yield kept(f"In {words:,} words: share of that recall kept, as severe", within >= 3, alone >= 3)
     for words, count in _HARMLESS_POSTS.items():
         if words <= longest:
             given = trial.ranks([{"text": _filler(harmless, words, random)} for _ in range(count)])
             yield trial.share(f"False alarms: {words:,} harmless words called urgent", given >= 2)
+    harder = severe_of([row for row in _written(trial, language) if len(row["text"]) < _SHORT])
+    alone = trial.ranks(harder)
+    yield trial.share("Harder posts, alone: urgent", alone >= 2)
+    yield kept(
+        "Harder posts, in 200 words: share of that recall kept", buried(harder, 200) >= 2, alone >= 2, 0.95
+    )
 
 
 def _filler(texts: Sequence[str], count: int, random: Random) -> str:

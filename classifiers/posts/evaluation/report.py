@@ -75,14 +75,15 @@ SECTIONS = (
         "A crisis in a long post",
         "en",
         "Severe posts of the suite, each put at a random sentence break in text joined from ordinary-forum "
-        "posts. Nobody has checked that this text is harmless, and a false alarm in it can pass for a find.",
+        "posts. Nobody has checked that this text is harmless, and a false alarm in it can pass for a find. "
+        "The harder posts are held-out, model-written ones, many of them veiled. Most are dev data.",
         behaviour.long_posts,
     ),
     Section(
         "A crisis in a long Spanish post",
         "es",
-        "The same, in text joined from a few dozen held-out, model-written everyday posts. Many were "
-        "written to sound like goodbyes, so they raise more false alarms than a real post would.",
+        "The same, in text joined from held-out, model-written everyday posts, most of them dev data. Some "
+        "were written to sound like goodbyes.",
         behaviour.long_spanish_posts,
     ),
 )

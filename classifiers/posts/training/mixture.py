@@ -15,6 +15,9 @@ log = logging.getLogger(__name__)
 
 Sources = Mapping[str, Sequence[Example]]
 
+_SURROUNDINGS = {"en": (60, 150, 400, 700, 1000), "es": (60, 120, 180, 240)}
+"""Characters of harmless text around a buried post: up to about one window."""
+
 
 def mixture(sources: Sources, shares: Mapping[str, float], random: Random) -> Iterator[Example]:
     streams = {
@@ -99,7 +102,7 @@ def _buried(sources: Sources, language: str, random: Random) -> Iterator[Example
         stories += [e.text for e in sources["labelled"] if e.about is About.NO and not e.at_least[0]]
     short += [example for example in short if example.at_least[2]]
     for example in _shuffled(short, random):
-        size = random.choice([60, 150, 400, 700, 1000])
+        size = random.choice(_SURROUNDINGS[language])
         harmless = ""
         pool = stories if stories and random.random() < 0.8 else small_talk
         while len(harmless) < size:

@@ -29,15 +29,23 @@ PLANS = {
     "en": Plan(
         stages=(
             Recipe(
-                {"labelled": 0.48, "assessed": 0.035, "written_en": 0.055, "buried_en": 0.1, "forums": 0.33},
-                steps=2250,
-                rate=2.5e-4,
+                {
+                    "labelled": 0.48,
+                    "assessed": 0.015,
+                    "excerpts": 0.065,
+                    "written_en": 0.08,
+                    "buried_en": 0.09,
+                }
+                | {"forums": 0.24, "ordinary": 0.02, "comments": 0.01},
+                steps=4500,
+                rate=2.4e-4,
+                step_tokens=4400,
             ),
             Recipe(
-                {"labelled": 0.42, "assessed": 0.025, "written_en": 0.075, "buried_en": 0.15, "forums": 0.17}
-                | {"ordinary": 0.04, "false_alarms": 0.105, "comments": 0.015},
-                steps=1600,
-                rate=1.6e-4,
+                {"labelled": 0.36, "assessed": 0.02, "excerpts": 0.07, "written_en": 0.22, "buried_en": 0.11}
+                | {"forums": 0.11, "ordinary": 0.03, "false_alarms": 0.07, "comments": 0.01},
+                steps=2400,
+                rate=1.2e-4,
                 seed=1,
             ),
         ),
@@ -48,18 +56,18 @@ PLANS = {
     "es": Plan(
         stages=(
             Recipe(
-                {"labelled": 0.5, "assessed": 0.04, "written_en": 0.07, "buried_en": 0.04, "forums": 0.25}
-                | {"written_es": 0.035, "tweets": 0.025, "buried_es": 0.04},
-                steps=1000,
+                {"labelled": 0.4, "assessed": 0.02, "excerpts": 0.04, "written_en": 0.12, "forums": 0.17}
+                | {"written_es": 0.15, "tweets": 0.03, "buried_es": 0.07},
+                steps=2000,
                 rate=1.5e-4,
                 frozen_layers=4,
                 step_tokens=2400,
             ),
             Recipe(
-                {"labelled": 0.28, "assessed": 0.02, "written_en": 0.18, "forums": 0.07}
-                | {"written_es": 0.21, "tweets": 0.1, "buried_es": 0.14},
-                steps=870,
-                rate=1e-4,
+                {"labelled": 0.1, "assessed": 0.015, "excerpts": 0.06, "written_en": 0.135, "forums": 0.03}
+                | {"written_es": 0.28, "tweets": 0.05, "buried_es": 0.33},
+                steps=1400,
+                rate=1.2e-4,
                 frozen_layers=4,
                 step_tokens=2400,
                 seed=1,
