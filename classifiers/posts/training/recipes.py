@@ -50,7 +50,7 @@ PLANS = {
             ),
         ),
         last_stage_runs=2,
-        calibrated_on=("labelled", "assessed", "written_en"),
+        calibrated_on=("labelled", "assessed"),
         add_lexicon=with_forum_lexicon,
     ),
     "es": Plan(
