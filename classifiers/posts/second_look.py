@@ -8,8 +8,8 @@ import numpy as np
 from classifiers.posts.decode import evidence_tokens
 from classifiers.posts.windows import Rows, Tokens
 
-_HOPELESS, _SURE = -5.5, 2.0
-"""Log-odds of "at least low". Below the first a second look could not flag. Above the other it need not."""
+_HOPELESS, _SURE = -4.0, 1.0
+"""Log-odds of "at least low". On dev, looking beyond them cost time and found no more crises."""
 
 
 def doubtful_passage(

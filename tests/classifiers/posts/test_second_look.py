@@ -27,7 +27,7 @@ def test_a_window_that_is_short_or_beyond_doubt_is_read_once():
     assert passage(-2, size=56, evidence=26) is passage(-8) is passage(3) is None
 
 
-@given(ODDS.filter(lambda odds: odds[0] < 2), ODDS)
+@given(ODDS.filter(lambda odds: odds[0] < 1), ODDS)
 def test_a_second_look_never_lowers_and_goes_halfway_at_most(odds, alone):
     after = reconsidered(odds, alone)
     assert (odds <= after).all()
