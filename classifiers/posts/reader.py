@@ -13,7 +13,7 @@ from classifiers.posts.decode import Reading, decode, level_odds
 from classifiers.posts.encoders import ModelError, Shape, Weights
 from classifiers.posts.results import is_close_call
 from classifiers.posts.second_look import doubtful_passage, reconsidered
-from classifiers.posts.windows import CUTTINGS, LONG, Ints, Rows, Splitter, Tokens
+from classifiers.posts.windows import Ints, Rows, Splitter, Tokens, cutting_for
 
 DEVICES = ("auto", "cpu", "cuda", "reference")
 """`cpu` and `cuda` are the fast paths. `reference` is full precision on the CPU."""
@@ -26,7 +26,7 @@ class Runtime(Protocol):
 
 class Reader:
     def __init__(self, bundle: Bundle, device: str = "auto", threads: int | None = None) -> None:
-        self._cutting = CUTTINGS.get(bundle.language, LONG)
+        self._cutting = cutting_for(bundle.language)
         self._splitter = Splitter(bundle.encoder.file("tokenizer.json"), self._cutting)
         weights = bundle.weights()
         self._lexicons = {name: weights.pop(name) for name in lexicon.NAMES if name in weights}
@@ -63,8 +63,9 @@ class Reader:
                 for at, (tokens, window) in enumerate(windows)
                 if (passage := doubtful_passage(tokens, window, rows[at], odds[at], self._cutting.margin))
             }
-            for at, alone in zip(passages, runtime.start([*passages.values()])(), strict=True):
-                odds[at] = reconsidered(odds[at], level_odds(alone))
+            if passages:  # On CUDA, even an empty call waits for the next posts' work.
+                for at, alone in zip(passages, runtime.start([*passages.values()])(), strict=True):
+                    odds[at] = reconsidered(odds[at], level_odds(alone))
             edges = pairwise(accumulate((len(tokens.windows) for tokens in posts), initial=0))
             return [
                 decode(tokens, rows[a:b], odds[a:b], self._lexicons)

@@ -27,8 +27,6 @@ class Cutting(NamedTuple):
 
 
 LONG, SHORT = Cutting(254, 12, 40, 48, 14), Cutting(64, 6, 14, 20, 5)
-CUTTINGS = {"es": SHORT}
-"""The Spanish model loses a crisis sentence in a long window, even when it is trained on them."""
 
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _SENTENCE_END = re.compile(r"[.!?…]\s|\n")
@@ -49,6 +47,11 @@ class Tokens:
     breaks: NDArray[np.bool_]
     """For each token, and for the end of the text: whether the place before it is outside any word."""
     windows: list[tuple[int, int]]
+
+
+def cutting_for(language: str) -> Cutting:
+    """The Spanish model loses a crisis sentence in a long window, even when it is trained on them."""
+    return SHORT if language == "es" else LONG
 
 
 class Splitter:

@@ -19,7 +19,7 @@ from classifiers.posts.training.examples import Example
 from classifiers.posts.training.lanes import deal, side_by_side
 from classifiers.posts.training.loss import WEIGHTS, post_losses
 from classifiers.posts.training.mixture import Sources, mixture
-from classifiers.posts.windows import CUTTINGS, LONG, Ints, Splitter, Tokens
+from classifiers.posts.windows import Ints, Splitter, Tokens, cutting_for
 
 log = logging.getLogger(__name__)
 
@@ -71,7 +71,7 @@ def fit(
     schedule = torch.optim.lr_scheduler.LambdaLR(
         optimizer, lambda step: min((step + 1) / warm_up, 1, 0.05 + 1.4 * (1 - step / recipe.steps))
     )
-    splitter = Splitter(start.encoder.file("tokenizer.json"), CUTTINGS.get(start.language, LONG))
+    splitter = Splitter(start.encoder.file("tokenizer.json"), cutting_for(start.language))
     examples = mixture(sources, recipe.shares, Random(recipe.seed))
 
     def snapshot(steps: int) -> Bundle:
