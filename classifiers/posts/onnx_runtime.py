@@ -5,8 +5,12 @@ leaves no exported file to go stale.
 """
 
 import os
+import threading
+from collections import defaultdict
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+from itertools import cycle
 from typing import Any
 
 import numpy as np
@@ -15,6 +19,10 @@ from onnx import TensorProto, helper, numpy_helper
 from classifiers.posts.encoders import Shape, Weights
 from classifiers.posts.windows import Ints, Rows
 
+_MOST_SESSIONS = 8
+"""Threads that share a session share its buffers too, which spoils their caches and costs a fifth of the
+speed. But each session holds its own copy of the weights."""
+
 
 class OnnxRuntime:
     """Runs each window alone, one to a core: there is no padding, and no batch to depend on."""
@@ -22,19 +30,20 @@ class OnnxRuntime:
     def __init__(self, shape: Shape, weights: Weights, threads: int, exact: bool = False) -> None:
         self._words, self._positions = weights["words.weight"], weights["positions.weight"]
         precision = "float" if exact else "unsigned" if signed_products_overflow() else "signed"
-        self._session = _NetworkGraph(shape, weights, precision).session()
-        self._threads = threads
+        graph = _NetworkGraph(shape, weights, precision)
+        self._sessions = cycle([graph.session() for _ in range(1 if exact else min(threads, _MOST_SESSIONS))])
+        self._own = threading.local()
+        # One for each process, since a fork leaves a pool's threads behind.
+        self._pools: dict[int, ThreadPoolExecutor] = defaultdict(partial(ThreadPoolExecutor, threads))
 
     def start(self, windows: Sequence[Ints]) -> Callable[[], list[Rows]]:
-        # A pool that outlived the call would lose its threads in a forked worker.
-        pool = ThreadPoolExecutor(self._threads)
-        results = pool.map(self._run, windows)
-        pool.shutdown(wait=False)
-        return lambda: list(results)
+        return partial(list, self._pools[os.getpid()].map(self._run, windows))
 
     def _run(self, ids: Ints) -> Rows:
+        if not hasattr(self._own, "session"):
+            self._own.session = next(self._sessions)
         embedded = self._words[ids] + self._positions[: len(ids)]
-        return self._session.run(None, {"input": embedded[None]})[0][0]
+        return self._own.session.run(None, {"input": embedded[None]})[0][0]
 
 
 def signed_products_overflow() -> bool:
@@ -112,14 +121,26 @@ class _NetworkGraph(_Graph):
         self._node("Add", self._node("MatMul", self._node("Add", states, hidden), weight.T), bias)
 
     def _layer(self, states: str, name: str, last_norm: str) -> str:
-        qkv = self.linear(*self._evened(states, f"{name}.qkv", last_norm))
-        self._nodes.append(helper.make_node("Split", [qkv], parts := [qkv + part for part in "qkv"], axis=-1))
-        attended = self._fused("MultiHeadAttention", *parts, num_heads=self._shape.heads)
+        attended = self._attend(self.linear(*self._evened(states, f"{name}.qkv", last_norm)))
         mixed = self.linear(attended, *self._affine(f"{name}.mix"))
         states = self._norm(self._node("Add", states, mixed), f"{name}.mix_norm")
         raised = self._by_token(*self._evened(states, f"{name}.up", f"{name}.mix_norm"))
         lowered = self._by_token(self._fused("Gelu", raised), *self._affine(f"{name}.down"))
         return self._norm(self._node("Add", states, lowered), f"{name}.down_norm")
+
+    def _attend(self, qkv: str) -> str:
+        """Spelt out, which is faster on heads this narrow than the fused operator is."""
+        heads, width = self._shape.heads, self._shape.width
+        by_head = self._node("Reshape", qkv, np.array([-1, 3 * heads, width // heads]))
+        query, key, value = parts = [qkv + part for part in "qkv"]
+        self._nodes.append(
+            helper.make_node("Split", [self._node("Transpose", by_head, perm=[1, 0, 2])], parts)
+        )
+        scores = self._fused("FusedMatMul", query, key, transB=1, alpha=(width // heads) ** -0.5)
+        attended = self._node("MatMul", self._node("Softmax", scores), value)
+        return self._node(
+            "Reshape", self._node("Transpose", attended, perm=[1, 0, 2]), np.array([1, -1, width])
+        )
 
     def _norm(self, states: str, name: str) -> str:
         return self._node("LayerNormalization", states, *self._affine(name), epsilon=self._shape.epsilon)

@@ -11,6 +11,7 @@ from classifiers.posts import lexicon
 from classifiers.posts.bundle import Bundle
 from classifiers.posts.decode import Reading, decode, level_odds
 from classifiers.posts.encoders import ModelError, Shape, Weights
+from classifiers.posts.overlap import Job, overlap
 from classifiers.posts.results import is_close_call
 from classifiers.posts.second_look import doubtful_passage, reconsidered
 from classifiers.posts.windows import Ints, Rows, Splitter, Tokens, cutting_for
@@ -35,47 +36,44 @@ class Reader:
             bundle.encoder.shape(), weights, resolve_device(device), threads or _cores()
         )
 
-    def start(self, texts: Sequence[str]) -> Callable[[], list[Reading]]:
-        posts = self._splitter.split(texts)
-        wait = self._start(self._runtime, posts)
-
-        def finish() -> list[Reading]:
-            readings = wait()
-            if self._exact:
-                close = [i for i, reading in enumerate(readings) if is_close_call(reading, self._calibration)]
-                for index, reading in zip(
-                    close, self._start(self._exact, [posts[i] for i in close])(), strict=True
-                ):
-                    readings[index] = reading
-            return readings
-
-        return finish
-
-    def _start(self, runtime: Runtime, posts: Sequence[Tokens]) -> Callable[[], list[Reading]]:
-        windows = [(tokens, window) for tokens in posts for window in tokens.windows]
-        wait = runtime.start([self._splitter.input(tokens, *window) for tokens, window in windows])
-
-        def finish() -> list[Reading]:
-            rows = wait()
-            odds = [level_odds(some) for some in rows]
-            passages = {
-                at: self._splitter.input(tokens, *passage)
-                for at, (tokens, window) in enumerate(windows)
-                if (passage := doubtful_passage(tokens, window, rows[at], odds[at], self._cutting.margin))
-            }
-            if passages:  # On CUDA, even an empty call waits for the next posts' work.
-                for at, alone in zip(passages, runtime.start([*passages.values()])(), strict=True):
-                    odds[at] = reconsidered(odds[at], level_odds(alone))
-            edges = pairwise(accumulate((len(tokens.windows) for tokens in posts), initial=0))
-            return [
-                decode(tokens, rows[a:b], odds[a:b], self._lexicons)
-                for tokens, (a, b) in zip(posts, edges, strict=True)
-            ]
-
-        return finish
-
     def read(self, texts: Sequence[str]) -> list[Reading]:
-        return [reading for at in range(0, len(texts), 256) for reading in self.start(texts[at : at + 256])()]
+        return overlap(self.job(texts[at : at + 64]) for at in range(0, len(texts), 64))
+
+    def job(self, texts: Sequence[str]) -> Job[Reading]:
+        posts = self._splitter.split(texts)
+        readings = yield from self._read(self._runtime, posts)
+        if self._exact:
+            close = [i for i, reading in enumerate(readings) if is_close_call(reading, self._calibration)]
+            again = yield from self._read(self._exact, [posts[index] for index in close])
+            for index, reading in zip(close, again, strict=True):
+                readings[index] = reading
+        return readings
+
+    def _read(self, runtime: Runtime, posts: Sequence[Tokens]) -> Job[Reading]:
+        windows = [(tokens, window) for tokens in posts for window in tokens.windows]
+        rows = yield from _run(runtime, [self._splitter.input(tokens, *window) for tokens, window in windows])
+        odds = [level_odds(some) for some in rows]
+        passages = {
+            at: self._splitter.input(tokens, *passage)
+            for at, (tokens, window) in enumerate(windows)
+            if (passage := doubtful_passage(tokens, window, rows[at], odds[at], self._cutting.margin))
+        }
+        second_rows = yield from _run(runtime, [*passages.values()])
+        for at, alone in zip(passages, second_rows, strict=True):
+            odds[at] = reconsidered(odds[at], level_odds(alone))
+        edges = pairwise(accumulate((len(tokens.windows) for tokens in posts), initial=0))
+        return [
+            decode(tokens, rows[a:b], odds[a:b], self._lexicons)
+            for tokens, (a, b) in zip(posts, edges, strict=True)
+        ]
+
+
+def _run(runtime: Runtime, windows: Sequence[Ints]) -> Job[Rows]:
+    if not windows:
+        return []
+    wait = runtime.start(windows)
+    yield
+    return wait()
 
 
 def resolve_device(device: str) -> str:

@@ -1,13 +1,14 @@
 """Scores posts: sends each to the bundle for its language, or says why it cannot be scored."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from classifiers.contract import MAX_CHARACTERS, Post, Reason, Result
 from classifiers.datasets import join_title
 from classifiers.posts.bundle import Bundle
 from classifiers.posts.language import Router, has_words
+from classifiers.posts.overlap import Job, overlap
 from classifiers.posts.reader import Reader, resolve_device
 from classifiers.posts.results import to_result
 
@@ -35,15 +36,9 @@ class PostScorer:
         return self._readers[language]
 
     def score(self, posts: Sequence[Post]) -> list[Result]:
-        results: list[Result] = []
-        finish: Callable[[], list[Result]] = list
-        for chunk in _chunks(posts, _CHUNK_CHARACTERS[self._device]):
-            # The network works on one chunk while this thread prepares the next and decodes the last.
-            finish, finish_last = self._start(chunk), finish
-            results += finish_last()
-        return results + finish()
+        return overlap(map(self._job, _chunks(posts, _CHUNK_CHARACTERS[self._device])))
 
-    def _start(self, posts: Sequence[Post]) -> Callable[[], list[Result]]:
+    def _job(self, posts: Sequence[Post]) -> Job[Result]:
         results: dict[int, Result] = {}
         languages: dict[int, str] = {}
         texts: dict[str, dict[int, str]] = defaultdict(dict)
@@ -60,19 +55,13 @@ class PostScorer:
                 languages[index] = route.language
                 for language, part in route.texts.items():
                     texts[language][index] = part
-        started = {
-            language: self.reader(language).start([*parts.values()]) for language, parts in texts.items()
-        }
-
-        def finish() -> list[Result]:
-            for language, wait in started.items():
-                calibration, version = self._bundles[language].calibration, self._versions[language]
-                for index, reading in zip(texts[language], wait(), strict=True):
-                    result = to_result(posts[index], reading, calibration, version, languages[index])
-                    results[index] = _merge(results[index], result, language) if index in results else result
-            return [results[index] for index in range(len(posts))]
-
-        return finish
+        for language, parts in texts.items():
+            calibration, version = self._bundles[language].calibration, self._versions[language]
+            readings = yield from self.reader(language).job([*parts.values()])
+            for index, reading in zip(parts, readings, strict=True):
+                result = to_result(posts[index], reading, calibration, version, languages[index])
+                results[index] = _merge(results[index], result, language) if index in results else result
+        return [results[index] for index in range(len(posts))]
 
 
 def _chunks(posts: Sequence[Post], size: int) -> Iterator[Sequence[Post]]:

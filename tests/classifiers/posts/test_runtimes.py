@@ -1,3 +1,5 @@
+import multiprocessing
+
 import numpy as np
 import pytest
 import torch
@@ -55,3 +57,18 @@ def test_eight_bits_stay_close_to_full_precision(model, monkeypatch, unsigned):
     if unsigned:
         monkeypatch.setattr(onnx_runtime, "signed_products_overflow", lambda: True)
     assert gap(onnx_runtime.OnnxRuntime(*model, threads=2), model) < 0.02
+
+
+def test_every_thread_gives_the_same_rows(model):
+    one, many = (onnx_runtime.OnnxRuntime(*model, threads).start(WINDOWS)() for threads in (1, 10))
+    assert all(map(np.array_equal, one, many))
+
+
+def test_a_runtime_that_has_run_still_runs_after_a_fork(model):
+    runtime = onnx_runtime.OnnxRuntime(*model, threads=2)
+    runtime.start(WINDOWS)()
+    child = multiprocessing.get_context("fork").Process(target=lambda: runtime.start(WINDOWS)())
+    child.start()
+    child.join(30)
+    child.kill()
+    assert child.exitcode == 0
