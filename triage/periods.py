@@ -9,8 +9,12 @@ def start_of(day: date) -> datetime:
     return datetime.combine(day, time(), UTC)
 
 
+def day_of(moment: datetime) -> date:
+    return moment.astimezone(UTC).date()
+
+
 def utc_midnight(moment: datetime) -> datetime:
-    return start_of(moment.astimezone(UTC).date())
+    return start_of(day_of(moment))
 
 
 def check_order_of_days(form: forms.Form) -> None:

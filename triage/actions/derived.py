@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable
-from datetime import UTC, date, datetime, timedelta
+from datetime import UTC, date, timedelta
 
 from django.db.models import QuerySet
 from django.utils import timezone
@@ -11,7 +11,7 @@ from classifiers import contract
 from triage import jobs
 from triage.models import Member, Revision
 from triage.models.histories import DayTotal, Digest, Digested, Due, Signal
-from triage.periods import start_of
+from triage.periods import day_of, start_of
 
 
 def digest_again(revisions: Iterable[Revision]) -> None:
@@ -77,10 +77,6 @@ def total_again(member: Member, days: Collection[date]) -> None:
 
 def merged(sums: Iterable[list[object]]) -> contract.Digest:
     return contract.Digest.merge(map(contract.Digest.from_json, sums))
-
-
-def day_of(moment: datetime) -> date:
-    return moment.astimezone(UTC).date()
 
 
 def hurry(accounts: Collection[Member]) -> None:

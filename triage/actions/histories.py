@@ -16,6 +16,7 @@ from triage.actions import derived, scoring, signals
 from triage.actions.locks import lock_members
 from triage.models import Level, Member, Post, Revision
 from triage.models.histories import Digest, Digested, Due, Signal, Sweep
+from triage.periods import day_of
 from triage.selectors import posts
 
 log = logging.getLogger(__name__)
@@ -109,7 +110,7 @@ def _digest(member: Member, due: dict[int, int], model: contract.MemberModel) ->
         digests = [row for _, row in rows if row.post_id in kept]
 
         replaced = Digest.objects.filter(post__in=kept)
-        changed_days = {derived.day_of(at) for at in replaced.values_list("written_at", flat=True)}
+        changed_days = {day_of(at) for at in replaced.values_list("written_at", flat=True)}
         replaced.delete()
         derived.total_again(member, changed_days)
         derived.add_to_totals(member, Digest.objects.bulk_create(digests))

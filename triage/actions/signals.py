@@ -15,7 +15,7 @@ from triage.actions import derived
 from triage.actions.locks import lock_members
 from triage.models import Member
 from triage.models.histories import DayTotal, Digested, Due, Signal
-from triage.periods import start_of
+from triage.periods import day_of, start_of
 from triage.selectors import posts
 from triage.selectors.links import linked_to
 
@@ -53,7 +53,7 @@ def _seen_together(accounts: Sequence[Member]) -> Iterator[list[Member]]:
 
 
 def _signal(accounts: Sequence[Member], model: contract.MemberModel) -> Signal:
-    today = derived.day_of(timezone.now())
+    today = day_of(timezone.now())
     totals = DayTotal.objects.filter(member__in=accounts, day__gt=today - timedelta(max(WINDOWS)))
     by_day = list(totals.values_list("day", "sums"))
     windows, leaving = [], []
