@@ -10,6 +10,7 @@ from scipy.optimize import minimize
 from scipy.special import log_softmax
 from sklearn.utils.class_weight import compute_sample_weight
 
+from classifiers.contract import TOPICS
 from classifiers.metrics import ratio, span_tallies
 from classifiers.posts.bundle import Bundle, Calibration
 from classifiers.posts.channels import FORUM, FORUMS
@@ -117,12 +118,12 @@ def _stressor_threshold(read: Read) -> float:
 def _topic_blend(read: Read) -> tuple[float, ...]:
     """The weights of the network and the lexicon, then a shift for each forum.
 
-    The shifts make every forum as likely as another beforehand. How many posts were collected from one
-    says nothing about a team's own forum.
+    The shifts make every topic, and "no topic", as likely as another beforehand. How many posts were
+    collected from one says nothing about a team's own forum.
     """
     logits = np.array([reading.forums for _, reading in read], float)
     truth = np.array([FORUMS.index(example.forum) for example, _ in read])
-    weights = compute_sample_weight("balanced", truth)
+    weights = compute_sample_weight("balanced", np.minimum(truth, len(TOPICS)))
 
     def loss(blend: np.ndarray) -> float:
         return -weights @ log_softmax(blend[:2] @ logits + blend[2:], 1)[range(len(read)), truth]

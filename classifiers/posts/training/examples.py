@@ -75,11 +75,7 @@ def from_assessed(row: Row, labels: Row) -> Example:
     if "level" not in labels:
         return Example(row["text"], assessed, weight=1.5)
     example = from_triage(row | labels)
-    blend = [
-        _ASSESSORS * a + (1 - _ASSESSORS) * b
-        for a, b in zip(assessed, at_least(labels["level"]), strict=True)
-    ]
-    return replace(example, at_least=tuple(blend), weight=1.5)
+    return replace(example, at_least=tuple(map(_blend, assessed, at_least(labels["level"]))), weight=1.5)
 
 
 def from_forum(row: Row) -> Example:
@@ -89,10 +85,16 @@ def from_forum(row: Row) -> Example:
     return replace(example, at_least=at_least("none"), other=False) if harmless else example
 
 
-def from_tweet(row: Row) -> Example:
-    # The tweets' "suicidal" takes in passive wishes, so it says "flagged" and no more.
-    # Teaching "not urgent" from the others alone would teach that no tweet is urgent.
-    return Example(row["text"], (float(row["suicidal"]), None, None))
+def from_tweet(row: Row, labels: Row) -> Example:
+    """The authors' "suicidal" takes in passive wishes, so it says "flagged". The model's label says more."""
+    if not labels:  # Teaching "not urgent" from the others alone would teach that no tweet is urgent.
+        return Example(row["text"], (float(row["suicidal"]), None, None))
+    low, moderate, severe = at_least(labels["level"])
+    return Example(row["text"], (max(_blend(row["suicidal"], low), moderate), moderate, severe))
+
+
+def _blend(assessed: float, modelled: float) -> float:
+    return _ASSESSORS * assessed + (1 - _ASSESSORS) * modelled
 
 
 def from_comment(row: Row) -> Example:
@@ -126,7 +128,7 @@ def load_examples(data: Path, split: str) -> dict[str, list[Example]]:
         ],
         "written_en": [from_triage(row) for row in written if row["language"] == "en"],
         "written_es": [from_triage(row) for row in written if row["language"] == "es"],
-        "tweets": [from_tweet(row) for row in fold("risk_spanish")],
+        "tweets": [from_tweet(row, labels.get(row["id"], {})) for row in fold("risk_spanish")],
         "comments": [
             from_comment(r) for r in read_set(data, "emotions", split) if _DARK.isdisjoint(r["emotions"])
         ],

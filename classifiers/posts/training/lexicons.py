@@ -23,7 +23,8 @@ def with_forum_lexicon(bundle: Bundle, sources: Sources) -> Bundle:
 
 def with_flagged_lexicon(bundle: Bundle, sources: Sources) -> Bundle:
     tweets = sources["tweets"]
-    table = _fit(bundle, [tweet.text for tweet in tweets], [bool(t.at_least[0]) for t in tweets], 1, rarest=1)
+    flagged = [round(tweet.at_least[0] or 0) for tweet in tweets]
+    table = _fit(bundle, [tweet.text for tweet in tweets], flagged, 1, rarest=1)
     table[:, 1] *= 2  # Chosen on dev. The network's own log-odds are bolder than a linear model's.
     return _with(bundle, lexicon.FLAGGED, table)
 
