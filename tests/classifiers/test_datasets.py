@@ -1,13 +1,27 @@
+from collections import defaultdict
+from itertools import pairwise
+
 from classifiers.contract import STRESSOR_CATEGORIES
+from classifiers.contract.wording import gist, likeness
 from classifiers.datasets import read_own
 
 
-def test_no_post_of_the_suite_is_in_the_training_data():
-    def texts(pattern):
-        return {row["text"].lower().strip(" .!") for row in read_own(pattern)}
+def test_no_post_of_the_suite_has_a_near_twin_in_the_training_data():
+    def pairs(row):
+        return frozenset(pairwise(("", *gist(row["text"]), "")))
 
-    assert texts("suite/*")
-    assert not texts("suite/*") & texts("written/*")
+    suite = defaultdict(set)
+    for post in map(pairs, read_own("suite/*")):
+        for pair in post:
+            suite[pair].add(post)
+    assert suite
+    twins = [
+        row["id"]
+        for row in read_own("written/*")
+        for post in [pairs(row)]
+        if any(likeness(post, other) >= 0.45 for other in set().union(*(suite[pair] for pair in post)))
+    ]
+    assert not twins
 
 
 def test_labels_of_real_posts_ship_without_their_text():
