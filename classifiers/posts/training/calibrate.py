@@ -35,9 +35,12 @@ _LOW_FROM, _SEVERE_FROM = 0.6, 2.3
 def calibrate(bundle: Bundle, dev: Sources, risk_sources: Sequence[str]) -> Bundle:
     """`risk_sources` names the dev sources that levels are calibrated on."""
     reader = Reader(bundle)
+    readings: dict[str, Reading] = {}
 
     def read(examples: Sequence[Example]) -> Read:
-        return list(zip(examples, reader.read([example.text for example in examples]), strict=True))
+        new = [example.text for example in examples if example.text not in readings]
+        readings.update(zip(new, reader.read(new), strict=True))
+        return [(example, readings[example.text]) for example in examples]
 
     risk = read([example for name in risk_sources for example in dev[name]])
     posts = (*dev["labelled"], *dev["forums"])
