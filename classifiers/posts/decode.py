@@ -64,8 +64,9 @@ def decode(
     at_least = np.stack(odds)
     telling = (sigmoid(at_least).sum(1) + sigmoid(other[:, 0]) - softmax(about)[:, -1]).argmax()
     shares = np.array([np.logaddexp.reduce(rows[:, channels.ATTENTION.stop - 1]) for rows in windows])
-    from_words = {name: lexicon.logits(tokens.ids, table) for name, table in lexicons.items()}
-    at_least[:, 0] += np.maximum(from_words.get(lexicon.FLAGGED, 0), 0)
+    from_words = {name: lexicon.logits(name, tokens.ids, table) for name, table in lexicons.items()}
+    flagged = from_words.get(lexicon.FLAGGED, 0) + from_words.get(lexicon.FLAGGED_PAIRS, 0)
+    at_least[:, 0] += np.maximum(flagged, 0)
     return Reading(
         at_least=at_least.max(0),
         about=about[telling],

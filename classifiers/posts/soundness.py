@@ -64,5 +64,5 @@ def _shapes(bundle: Bundle) -> dict[str, tuple[int, ...]]:
     scales = {f"{name}.scale": (shape[0], 1) for name, shape in shapes.items() if len(shape) == 2}
     words, width = shapes["words.weight"]
     head = zip(_HEAD, [(width, width), (width,), (channels.COUNT, width), (channels.COUNT,)], strict=True)
-    lexicons = {lexicon.FORUMS: (words + 1, 1 + len(channels.FORUMS)), lexicon.FLAGGED: (words + 1, 2)}
+    lexicons = {name: lexicon.shape(name, words) for name in lexicon.NAMES}
     return shapes | scales | dict(head) | lexicons

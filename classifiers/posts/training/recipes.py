@@ -12,7 +12,7 @@ from classifiers.posts.encoders import ENCODERS
 from classifiers.posts.training.calibrate import calibrate
 from classifiers.posts.training.examples import load_examples
 from classifiers.posts.training.false_alarms import false_alarms
-from classifiers.posts.training.lexicons import with_flagged_lexicon, with_forum_lexicon
+from classifiers.posts.training.lexicons import with_flagged_lexicons, with_forum_lexicon
 from classifiers.posts.training.loop import Recipe, fit
 from classifiers.posts.training.mixture import Sources
 
@@ -75,7 +75,7 @@ PLANS = {
         ),
         last_stage_runs=1,
         calibrated_on=("written_es", "tweets"),
-        add_lexicon=with_flagged_lexicon,
+        add_lexicon=with_flagged_lexicons,
     ),
 }
 
