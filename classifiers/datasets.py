@@ -15,9 +15,11 @@ class DataError(Exception):
     """Input is missing or malformed."""
 
 
-def read_set(folder: Path, name: str, split: str | None = None) -> list[Row]:
+def read_set(folder: Path, name: str, split: str | None = None, optional: bool = False) -> list[Row]:
     path = folder / f"{name}.jsonl.gz"
     if not path.is_file():
+        if optional:
+            return []
         raise DataError(f"{folder} has no {path.name}.")
     with gzip.open(path, "rt", encoding="utf-8") as lines:
         return [row for row in map(json.loads, lines) if split in (None, row.get("split"))]

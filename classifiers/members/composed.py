@@ -46,11 +46,9 @@ def composed_members(data: Data, count: int, seed: int) -> list[tuple[History, b
 
 
 def _forums(data: Data) -> list[list[Row]]:
-    """The posts of ordinary forums, and those of advice forums."""
-    if not (data.folder / "topics.jsonl.gz").is_file():
-        log.warning(
-            "%s has no topics.jsonl.gz, so every ordinary member is made of invented posts.", data.folder
-        )
-        return []
-    rows = read_set(data.folder, "topics", "train")
-    return [found for topic in ("none", "life") if (found := [row for row in rows if row["topic"] == topic])]
+    """The posts of ordinary forums, those of advice forums, and short comments."""
+    posts, comments = (read_set(data.folder, name, "train", optional=True) for name in ("topics", "emotions"))
+    if not posts:
+        log.warning("%s has no topics.jsonl.gz, so no ordinary member has real forum posts.", data.folder)
+    forums = ([row for row in posts if row["topic"] == topic] for topic in ("none", "life"))
+    return [rows for rows in (*forums, comments) if rows]
