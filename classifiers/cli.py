@@ -18,14 +18,14 @@ from classifiers.jsonlines import bounded_lines, read_posts
 from classifiers.methods import METHODS, store
 from classifiers.posts import load_scorer
 from classifiers.posts.bundle import SHIPPED, Bundle, load_bundles
-from classifiers.posts.encoders import ENCODERS, FILES, ModelError
+from classifiers.posts.encoders import ENCODERS, FILES, TEACHER, ModelError
 from classifiers.posts.reader import DEVICES, resolve_device
 
 if TYPE_CHECKING:
     from classifiers.posts.evaluation.figures import Trial
 
 _LINES_AT_ONCE = 2000
-_FOR_BUNDLES = ("bundles", "card", "start", "steps")
+_FOR_BUNDLES = ("bundles", "card", "start", "steps", "teacher")
 _FOR_METHODS = ("option", "set", "classes", "limit", "test_set", "test_limit", "record")
 
 
@@ -51,7 +51,7 @@ def _names_methods(arguments: argparse.Namespace) -> bool:
     trained = any(arguments.run is evaluate or (folder / store.DESCRIPTION).is_file() for folder in folders)
     named = bool(arguments.method) or trained
     for name in _FOR_BUNDLES if named else _FOR_METHODS:
-        if getattr(arguments, name, None) not in (None, "", [], SHIPPED):
+        if getattr(arguments, name, None) not in (None, "", [], False, SHIPPED):
             raise DataError(f"--{name.replace('_', '-')} is only for {'bundles' if named else 'methods'}.")
     return named
 
@@ -63,10 +63,11 @@ def _with_methods(arguments: argparse.Namespace) -> None:
 
 
 def download(arguments: argparse.Namespace) -> None:
-    for bundle in load_bundles(arguments.bundles).values():
+    encoders = [bundle.encoder for bundle in load_bundles(arguments.bundles).values()]
+    for encoder in [*encoders, TEACHER] if arguments.teacher else encoders:
         for name in FILES:
-            path = bundle.encoder.file(name)
-            if arguments.to and (copy := arguments.to / bundle.encoder.name / name) != path:
+            path = encoder.file(name)
+            if arguments.to and (copy := arguments.to / encoder.name / name) != path:
                 copy.parent.mkdir(parents=True, exist_ok=True)
                 shutil.copyfile(path, copy)
 
@@ -111,7 +112,13 @@ def train(arguments: argparse.Namespace) -> None:
         raise ModelError(f"{arguments.start} is a bundle for {start.language}. Pass that as --language.")
     arguments.out.mkdir(parents=True, exist_ok=True)  # So that a bad path fails now, and not in an hour.
     bundle = recipes.train(
-        arguments.language, arguments.data, arguments.out, start, arguments.steps, arguments.seed
+        arguments.language,
+        arguments.data,
+        arguments.out,
+        start,
+        arguments.steps,
+        arguments.seed,
+        arguments.teacher,
     )
     print(f"Saved {bundle.version} in {arguments.out}")
 
@@ -202,6 +209,7 @@ def _parser() -> argparse.ArgumentParser:
 
     command = commands.add_parser("download", parents=[bundles], help="fetch the encoders that bundles need")
     command.add_argument("--to", type=Path, metavar="FOLDER", help="also copy them here, for use offline")
+    command.add_argument("--teacher", action="store_true", help="also the one that `train --teacher` needs")
     command.set_defaults(run=download)
 
     command = commands.add_parser("score", parents=[bundles, device], help="score posts, members or images")
@@ -217,6 +225,7 @@ def _parser() -> argparse.ArgumentParser:
     command.add_argument("--out", type=Path, required=True, metavar="FOLDER")
     command.add_argument("--start", type=Path, metavar="BUNDLE", help="train this further, by the last stage")
     command.add_argument("--steps", type=_count, help="the length of each stage")
+    command.add_argument("--teacher", action="store_true", help="end by distilling a larger model (English)")
     command.set_defaults(run=train)
 
     command = commands.add_parser("evaluate", parents=[bundles, split], help="measure bundles or a method")

@@ -100,3 +100,6 @@ ENCODERS = {
     ),
 }
 """What a new bundle for each language starts from."""
+
+TEACHER = Encoder("intfloat/e5-base-v2", "f52bf8ec8c7124536f0efb74aca902b2995e5bcd")
+"""Eight times the English encoder, with the same tokens. Only training uses it."""

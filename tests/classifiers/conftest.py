@@ -1,5 +1,6 @@
 import gzip
 import json
+import shutil
 from itertools import cycle
 
 import pytest
@@ -7,7 +8,7 @@ import pytest
 from classifiers.datasets import read_own
 from classifiers.posts import load_scorer
 from classifiers.posts.channels import FORUMS
-from classifiers.posts.encoders import ENCODERS, FOLDER_VARIABLE
+from classifiers.posts.encoders import ENCODERS, FOLDER_VARIABLE, TEACHER
 
 
 @pytest.fixture(scope="session")
@@ -23,7 +24,7 @@ def invented():
 
 @pytest.fixture(scope="session")
 def tiny_encoders(tmp_path_factory, invented):
-    """A folder in which a real, untrained and very small BERT stands in for the English encoder."""
+    """A folder in which a real, untrained and tiny BERT is the English encoder and its teacher."""
     import torch
     from tokenizers import Tokenizer, models, normalizers, pre_tokenizers, processors
     from transformers import BertConfig, BertModel
@@ -40,6 +41,7 @@ def tiny_encoders(tmp_path_factory, invented):
     sizes = {"hidden_size": 32, "num_hidden_layers": 2, "num_attention_heads": 2, "intermediate_size": 64}
     BertModel(BertConfig(vocab_size=len(vocabulary), initializer_range=0.1, **sizes)).save_pretrained(folder)
     tokenizer.save(str(folder / "tokenizer.json"))
+    shutil.copytree(folder, root / TEACHER.name)
     return root
 
 

@@ -3,10 +3,12 @@ import subprocess
 import sys
 from pathlib import Path
 
+from safetensors.numpy import save
+
 import classifiers
 from classifiers.cli import main
 from classifiers.posts.bundle import Bundle
-from classifiers.posts.encoders import FILES
+from classifiers.posts.encoders import FILES, TEACHER
 
 # Fails on any use of the network, and reports which heavy libraries were loaded.
 OFFLINE = """
@@ -65,6 +67,29 @@ def test_a_trained_bundle_can_be_copied_offline_evaluated_and_compared(
     kappa = next(line for line in capsys.readouterr().out.splitlines() if "kappa" in line)
     _, _, left, right, _ = kappa.split("|")
     assert left == right
+
+
+def test_a_teacher_can_be_copied_offline_and_distilled_into_a_bundle(tiny_encoder, data_folder, tmp_path):
+    first, second = tmp_path / "first", tmp_path / "second"
+    Bundle("en", tiny_encoder, save({})).save(first)
+    assert main(["download", "--bundles", str(first), "--teacher", "--to", str(tmp_path)]) == 0
+    assert {path.name for path in (tmp_path / TEACHER.name).iterdir()} == set(FILES)
+
+    train = ["train", "--data", str(data_folder), "--steps", "1", "--teacher"]
+    assert main([*train, "--out", str(first)]) == 0
+    assert main([*train, "--start", str(first), "--out", str(second)]) == 0
+    before, after = Bundle.load(first), Bundle.load(second)
+    assert after.encoder == tiny_encoder
+    assert [*after.training[:-1]] == [*before.training]
+    assert "taught_forums" in before.training[-1]["shares"]
+    assert "taught_forums" in after.training[-1]["shares"]
+
+
+def test_a_spanish_teacher_is_refused(data_folder, tmp_path, capsys):
+    assert (
+        main(["train", "--data", str(data_folder), "--out", str(tmp_path), "--language=es", "--teacher"]) == 1
+    )
+    assert "English only" in capsys.readouterr().err
 
 
 def short_suite(trial):

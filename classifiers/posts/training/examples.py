@@ -42,6 +42,8 @@ class Example:
     forum: str | None = None
     title_length: int = 0
     weight: float = 1.0
+    taught: bool = False
+    """Whether to learn what the teacher says of it too."""
 
 
 def at_least(level: str) -> tuple[float, ...]:
@@ -128,6 +130,7 @@ def load_examples(data: Path, split: str) -> dict[str, list[Example]]:
         ],
         "written_en": [from_triage(row) for row in written if row["language"] == "en"],
         "written_es": [from_triage(row) for row in written if row["language"] == "es"],
+        "translated": [from_triage(row) for row in read_set(data, "translated_es", split, optional=True)],
         "tweets": [from_tweet(row, labels.get(row["id"], {})) for row in fold("risk_spanish")],
         "comments": [
             from_comment(r) for r in read_set(data, "emotions", split) if _DARK.isdisjoint(r["emotions"])

@@ -15,6 +15,7 @@ from torch.optim.swa_utils import get_ema_multi_avg_fn
 from classifiers.posts import channels
 from classifiers.posts.bundle import Bundle, encode_changes
 from classifiers.posts.network import Network, pack
+from classifiers.posts.training.distil import Teachers, taught_losses
 from classifiers.posts.training.examples import Example
 from classifiers.posts.training.lanes import deal, side_by_side
 from classifiers.posts.training.loss import WEIGHTS, post_losses
@@ -24,6 +25,8 @@ from classifiers.posts.windows import Ints, Splitter, Tokens, cutting_for
 log = logging.getLogger(__name__)
 
 _CHECKPOINT_STEPS = 250
+_TEACHER_SAY = 0.7
+"""The rest goes to the network as it started. On dev, the two together do better than either."""
 
 Posts = list[tuple[Example, Tokens]]
 
@@ -47,13 +50,18 @@ def fit(
     recipe: Recipe,
     checkpoint: Callable[[Bundle], None] | None = None,
     progress: Callable[[int], None] = lambda step: None,
+    teacher: Bundle | None = None,
 ) -> Bundle:
-    """Returns a running average of the weights, which does better on new posts than the last ones."""
+    """Returns a running average of the weights, which does better on new posts than the last ones.
+
+    A `teacher` must have the same tokens as `start`.
+    """
     torch.manual_seed(recipe.seed)
     device = "cuda" if torch.cuda.is_available() else "cpu"
-    shape, start_weights = start.encoder.shape(), start.weights()
-    network = Network(shape, start_weights).to(device)
-    teacher = Network(shape, start_weights).to(device).eval().requires_grad_(False) if recipe.anchor else None
+    network = Network(start.encoder.shape(), start.weights()).to(device)
+    first = _fixed(start, device) if recipe.anchor else None
+    teachers = [(teacher, _TEACHER_SAY), (start, 1 - _TEACHER_SAY)] if teacher else []
+    panel = [(_fixed(bundle, device, halved=True), say) for bundle, say in teachers]
     if recipe.frozen_layers:
         for module in (network.positions, network.norm, *network.layers[: recipe.frozen_layers]):
             module.requires_grad_(False)
@@ -87,9 +95,11 @@ def fit(
     def learn(posts: Posts, seed: int) -> None:
         inputs = [window for _, tokens in posts for window in splitter.inputs(tokens)]
         rows = _rows(network, inputs, device, torch.Generator(device).manual_seed(seed))
-        loss = _loss(posts, rows, history)
-        if teacher:
-            drift = _drift(posts, rows, _rows(teacher, inputs, device))
+        asked = [window for example, tokens in posts if example.taught for window in splitter.inputs(tokens)]
+        answers = [[(some, say) for some in _rows(net, asked, device)] for net, say in panel if asked]
+        loss = _loss(posts, rows, zip(*answers, strict=True), history)
+        if first:
+            drift = _drift(posts, rows, _rows(first, inputs, device))
             loss = loss + recipe.anchor * drift * sum(map(len, inputs)) / recipe.step_tokens
         loss.backward()
 
@@ -115,6 +125,12 @@ def fit(
     return snapshot(recipe.steps)
 
 
+def _fixed(bundle: Bundle, device: str, halved: bool = False) -> Network:
+    """`halved` spares a large network the conversion of its weights at every step."""
+    network = Network(bundle.encoder.shape(), bundle.weights()).to(device).eval().requires_grad_(False)
+    return network.bfloat16() if halved and _has_bfloat16(device) else network
+
+
 def _pace(name: str, layers: int) -> float:
     """The new head learns fastest, and the layers nearest the words slowest."""
     if name.startswith("head"):
@@ -138,22 +154,32 @@ def _rows(
 ) -> list[torch.Tensor]:
     """The network's rows for each window."""
     batch = pack(inputs, 8, device)
-    with torch.autocast(device, torch.bfloat16, enabled=device == "cuda" or _has_bfloat16()):
+    with torch.autocast(device, torch.bfloat16, enabled=_has_bfloat16(device)):
         rows = network(batch, dropout)
     places = torch.cat([torch.arange(len(w)) + at for at, w in zip(batch.offsets, inputs, strict=True)])
     return list(rows.float().cpu()[places].split([len(window) for window in inputs]))
 
 
-def _has_bfloat16() -> bool:
+def _has_bfloat16(device: str) -> bool:
     """A processor without it would imitate it, many times more slowly than it does full precision."""
-    return any(able for name, able in torch.cpu.get_capabilities().items() if name.endswith("bf16"))
+    able = torch.cpu.get_capabilities()
+    return device == "cuda" or any(able[name] for name in able if name.endswith("bf16"))
 
 
-def _loss(posts: Posts, rows: list[torch.Tensor], history: dict[str, list[float]]) -> torch.Tensor:
+def _loss(
+    posts: Posts, rows: list[torch.Tensor], answers: Iterator[Teachers], history: dict[str, list[float]]
+) -> torch.Tensor:
+    """`answers` has an item for each window of the posts that are taught."""
     windows = iter(rows)
     terms = []
     for example, tokens in posts:
-        for name, loss in post_losses(example, tokens, [next(windows) for _ in tokens.windows]):
+        own = [next(windows) for _ in tokens.windows]
+        losses = post_losses(example, tokens, own)
+        if example.taught:
+            for (first, last), some in zip(tokens.windows, own, strict=True):
+                breaks = torch.from_numpy(tokens.breaks[first : last + 1])
+                losses += taught_losses(some, next(answers), breaks)
+        for name, loss in losses:
             terms.append(loss * WEIGHTS[name] * example.weight)
             history[name].append(loss.item())
     return torch.stack(terms).sum() / 32

@@ -50,10 +50,20 @@ def _binary(logits: Tensor, target: float) -> Tensor:
     return functional.softplus(logit) - logit * min(max(target, _SMOOTHING / 10), 1 - _SMOOTHING)
 
 
-def _pooled_losses(example: Example, windows: list[Tensor]) -> Losses:
+def pool(windows: list[Tensor]) -> list[Tensor]:
+    """For each of `channels.POOLED`, a row of logits for each window."""
     pooled = torch.stack([rows[:, channels.ATTENTION].softmax(0).T @ rows for rows in windows])
-    level, about, other, distress, forum = (pooled[:, i, part] for i, part in enumerate(channels.POOLED))
-    odds = [level[:, rank:].logsumexp(1) - level[:, :rank].logsumexp(1) for rank in (1, 2, 3)]
+    return [pooled[:, i, part] for i, part in enumerate(channels.POOLED)]
+
+
+def level_logits(level: Tensor) -> Tensor:
+    """Each window's log-odds of at least low, at least moderate, and severe."""
+    return torch.stack([level[:, rank:].logsumexp(1) - level[:, :rank].logsumexp(1) for rank in (1, 2, 3)], 1)
+
+
+def _pooled_losses(example: Example, windows: list[Tensor]) -> Losses:
+    level, about, other, distress, forum = pool(windows)
+    odds = level_logits(level).T
     questions = [
         *(("level", logits, target) for logits, target in zip(odds, example.at_least, strict=True)),
         ("other", other[:, 0], example.other),

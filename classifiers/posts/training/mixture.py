@@ -1,7 +1,7 @@
 """An endless, seeded supply of training posts, with a set share of the text from each source."""
 
 import logging
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from random import Random
@@ -20,12 +20,17 @@ _SURROUNDINGS = {"en": (60, 150, 400, 700, 1000), "es": (60, 120, 180, 240)}
 
 
 def mixture(sources: Sources, shares: Mapping[str, float], random: Random) -> Iterator[Example]:
+    sources = defaultdict(tuple, sources)
     streams = {
         "labelled": _labelled(sources["labelled"], random),
-        "excerpts": _excerpts(sources, random),
+        "excerpts": _excerpts([*sources["labelled"], *sources["assessed"]], random),
+        "translated": _labelled(sources["translated"], random),
+        "translated_excerpts": _excerpts(sources["translated"], random),
         "forums": _forums(sources["forums"], random),
+        "taught_labelled": _taught([Example(e.text, forum=e.forum) for e in sources["labelled"]], random),
+        "taught_forums": _taught(sources["forums"], random),
         "ordinary": _ordinary(sources["forums"], random),
-        "false_alarms": _around_evidence(sources.get("false_alarms", ()), random),
+        "false_alarms": _around_evidence(sources["false_alarms"], random),
         "buried_en": _buried(sources, "en", random),
         "buried_es": _buried(sources, "es", random),
     }
@@ -36,7 +41,7 @@ def mixture(sources: Sources, shares: Mapping[str, float], random: Random) -> It
         name = min(characters, key=lambda name: characters[name] / shares[name])
         if example := next(streams[name], None):
             characters[name] += len(example.text)
-            yield example if name == "forums" else roughen(example, random)
+            yield example if name == "forums" or example.taught else roughen(example, random)
         else:  # As when a bundle raises no false alarm to learn from.
             log.warning("There are no %s to train on.", name)
             del characters[name]
@@ -53,9 +58,8 @@ def _labelled(examples: Sequence[Example], random: Random) -> Iterator[Example]:
         yield thin_out(example, random) if random.random() < 0.5 else example
 
 
-def _excerpts(sources: Sources, random: Random) -> Iterator[Example]:
-    cued = [example for example in (*sources["labelled"], *sources["assessed"]) if example.cues]
-    for example in _shuffled(cued, random):
+def _excerpts(examples: Sequence[Example], random: Random) -> Iterator[Example]:
+    for example in _shuffled([example for example in examples if example.cues], random):
         if part := excerpt(example, random):
             yield part
 
@@ -66,6 +70,12 @@ def _forums(examples: Sequence[Example], random: Random) -> Iterator[Example]:
     for example in _shuffled(examples, random):
         if random.random() < 1.5 * len(examples) / len(sizes) / sizes[example.forum]:
             yield opening(example, random.choice([300, 450, 600, 1000]), random)
+
+
+def _taught(examples: Sequence[Example], random: Random) -> Iterator[Example]:
+    """Labelled posts come here without their labels, which the network knows by heart by then."""
+    for example in _shuffled(examples, random):
+        yield replace(opening(example, 1000, random), taught=True)
 
 
 def _ordinary(examples: Sequence[Example], random: Random) -> Iterator[Example]:
@@ -96,10 +106,11 @@ def _buried(sources: Sources, language: str, random: Random) -> Iterator[Example
     small_talk = [e.text for e in written if e.about is About.NO and not e.distress and not e.at_least[0]]
     short = [example for example in written if len(example.text) < 320]
     stories = [e.text for e in written if e.about is About.NO and not e.at_least[0] and len(e.text) > 300]
+    real = [*sources["assessed"], *sources["labelled"]] if language == "en" else sources["translated"]
+    short += [example for example in real if len(example.text) < 220]
+    stories += [e.text for e in real if e.about is About.NO and not e.at_least[0]]
     if language == "en":
-        short += [e for e in (*sources["assessed"], *sources["labelled"]) if len(e.text) < 220]
-        stories += [e.text for e in (*_known_harmless(sources["forums"]), *sources.get("false_alarms", ()))]
-        stories += [e.text for e in sources["labelled"] if e.about is About.NO and not e.at_least[0]]
+        stories += [e.text for e in (*_known_harmless(sources["forums"]), *sources["false_alarms"])]
     short += [example for example in short if example.at_least[2]]
     for example in _shuffled(short, random):
         size = random.choice(_SURROUNDINGS[language])

@@ -8,7 +8,7 @@ from pathlib import Path
 from safetensors.numpy import save
 
 from classifiers.posts.bundle import Bundle, encode_changes
-from classifiers.posts.encoders import ENCODERS
+from classifiers.posts.encoders import ENCODERS, TEACHER, ModelError
 from classifiers.posts.training.calibrate import calibrate
 from classifiers.posts.training.examples import load_examples
 from classifiers.posts.training.false_alarms import false_alarms
@@ -64,9 +64,9 @@ PLANS = {
                 step_tokens=2400,
             ),
             Recipe(
-                {"labelled": 0.1, "assessed": 0.015, "excerpts": 0.06, "written_en": 0.135, "forums": 0.03}
-                | {"written_es": 0.28, "tweets": 0.05, "buried_es": 0.33},
-                steps=1400,
+                {"translated": 0.31, "translated_excerpts": 0.08, "written_es": 0.16, "buried_es": 0.33}
+                | {"tweets": 0.035, "labelled": 0.06, "excerpts": 0.025},
+                steps=1600,
                 rate=1.2e-4,
                 frozen_layers=4,
                 step_tokens=2400,
@@ -74,28 +74,62 @@ PLANS = {
             ),
         ),
         last_stage_runs=1,
-        calibrated_on=("written_es", "tweets"),
+        calibrated_on=("translated", "written_es", "tweets"),
         add_lexicon=with_flagged_lexicons,
     ),
 }
 
 
+_TEACHING = Recipe(
+    {"labelled": 0.84, "assessed": 0.045, "excerpts": 0.045, "written_en": 0.07},
+    steps=1500,
+    rate=1e-4,
+    frozen_layers=4,
+    step_tokens=2200,
+    seed=7,
+)
+_DISTILLING = Recipe(
+    {"taught_labelled": 0.37, "taught_forums": 0.31, "written_en": 0.14, "buried_en": 0.11, "excerpts": 0.03}
+    | {"assessed": 0.008, "false_alarms": 0.015, "ordinary": 0.017},
+    steps=2000,
+    rate=1.5e-4,
+    seed=54,
+)
+
+
 def train(
-    language: str, data: Path, out: Path, start: Bundle | None = None, steps: int | None = None, seed: int = 0
+    language: str,
+    data: Path,
+    out: Path,
+    start: Bundle | None = None,
+    steps: int | None = None,
+    seed: int = 0,
+    with_teacher: bool = False,
 ) -> Bundle:
-    """From `start`, only the last stage runs. `steps` sets the length of each stage."""
+    """From `start`, only the last stage runs, which `with_teacher` is the distilling.
+
+    `steps` sets the length of each stage.
+    """
+    if with_teacher and language != "en":
+        raise ModelError("There is a teacher for English only.")
     plan = PLANS[language]
+    if with_teacher:
+        TEACHER.file("model.safetensors")  # So that a missing one fails now, and not in two hours.
     sources, dev = load_examples(data, "train"), load_examples(data, "dev")
 
-    def run(bundle: Bundle, stage: Recipe, number: int = 0) -> Bundle:
+    def run(bundle: Bundle, stage: Recipe, number: int = 0, teacher: Bundle | None = None) -> Bundle:
         recipe = replace(stage, steps=steps or stage.steps, seed=stage.seed + seed + number)
-        return fit(bundle, sources, recipe, lambda unfinished: unfinished.save(out / "checkpoint"))
+        checkpoint = out / ("teacher" if stage is _TEACHING else "checkpoint")
+        return fit(bundle, sources, recipe, lambda unfinished: unfinished.save(checkpoint), teacher=teacher)
 
     *early, last = plan.stages
     bundle = start or reduce(run, early, Bundle(language, ENCODERS[language], save({})))
     if "false_alarms" in last.shares:
         sources["false_alarms"] = false_alarms(bundle, sources["forums"])
-    bundle = average([run(bundle, last, number) for number in range(plan.last_stage_runs)])
+    if not (start and with_teacher):
+        bundle = average([run(bundle, last, number) for number in range(plan.last_stage_runs)])
+    if with_teacher:
+        bundle = run(bundle, _DISTILLING, teacher=run(Bundle(language, TEACHER, save({})), _TEACHING))
     bundle = calibrate(plan.add_lexicon(bundle, sources), dev, plan.calibrated_on)
     bundle.save(out)
     return bundle

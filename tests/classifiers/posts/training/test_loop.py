@@ -1,3 +1,5 @@
+import shutil
+
 from safetensors.numpy import save
 
 from classifiers.contract import Post
@@ -34,6 +36,25 @@ def test_training_sees_no_dev_or_test_post(data_folder, invented):
     }
     assert from_folder == {row["text"] for row in invented[::3]}
     assert not seen & {row["text"] for row in read_own("written/*") if row["split"] != "train"}
+
+
+def test_translations_in_the_data_folder_are_used_by_split(data_folder, invented, tmp_path):
+    assert load_examples(data_folder, "train")["translated"] == []
+    folder = shutil.copytree(data_folder, tmp_path / "data")
+    shutil.copy(folder / "triage_model_labelled.jsonl.gz", folder / "translated_es.jsonl.gz")
+    assert [e.text for e in load_examples(folder, "train")["translated"]] == [
+        r["text"] for r in invented[::3]
+    ]
+
+
+def test_a_model_learns_the_levels_that_only_its_teacher_knows(tiny_encoder, invented, monkeypatch):
+    monkeypatch.setattr("classifiers.posts.training.mixture.roughen", lambda example, _: example)
+    rows = [next(row for row in invented if row["level"] == level) for level in ("none", "severe")]
+    sources, blank = {"labelled": [from_triage(row) for row in rows]}, Bundle("en", tiny_encoder, save({}))
+    teacher = fit(blank, sources, Recipe({"labelled": 1}, steps=100, rate=5e-3, step_tokens=60))
+    recipe = Recipe({"taught_labelled": 1}, steps=100, rate=5e-3, step_tokens=60, seed=1)
+    taught = PostScorer({"en": fit(blank, sources, recipe, teacher=teacher)}, "cpu")
+    assert [r.level for r in taught.score([Post("", row["text"]) for row in rows])] == ["none", "severe"]
 
 
 def test_a_seed_fixes_the_weights(tiny_encoder, invented):
