@@ -66,7 +66,7 @@ PLANS = {
             Recipe(
                 {"translated": 0.31, "translated_excerpts": 0.08, "written_es": 0.16, "buried_es": 0.33}
                 | {"tweets": 0.035, "labelled": 0.06, "excerpts": 0.025},
-                steps=1600,
+                steps=2000,
                 rate=1.2e-4,
                 frozen_layers=4,
                 step_tokens=2400,
@@ -82,7 +82,7 @@ PLANS = {
 
 _TEACHING = Recipe(
     {"labelled": 0.84, "assessed": 0.045, "excerpts": 0.045, "written_en": 0.07},
-    steps=1500,
+    steps=1200,
     rate=1e-4,
     frozen_layers=4,
     step_tokens=2200,
@@ -91,7 +91,7 @@ _TEACHING = Recipe(
 _DISTILLING = Recipe(
     {"taught_labelled": 0.37, "taught_forums": 0.31, "written_en": 0.14, "buried_en": 0.11, "excerpts": 0.03}
     | {"assessed": 0.008, "false_alarms": 0.015, "ordinary": 0.017},
-    steps=2000,
+    steps=1500,
     rate=1.5e-4,
     seed=54,
 )
@@ -129,7 +129,8 @@ def train(
     if not (start and with_teacher):
         bundle = average([run(bundle, last, number) for number in range(plan.last_stage_runs)])
     if with_teacher:
-        bundle = run(bundle, _DISTILLING, teacher=run(Bundle(language, TEACHER, save({})), _TEACHING))
+        student = run(bundle, _DISTILLING, teacher=run(Bundle(language, TEACHER, save({})), _TEACHING))
+        bundle = average([bundle, student])  # Alone, the student finds fewer stressors on dev.
     bundle = calibrate(plan.add_lexicon(bundle, sources), dev, plan.calibrated_on)
     bundle.save(out)
     return bundle
