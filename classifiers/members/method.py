@@ -38,7 +38,7 @@ class MemberMethod(Method):
 
     @dataclass(frozen=True)
     class Options:
-        composed: PositiveInt = 60
+        composed: PositiveInt = 150
         """How many ordinary members to make up from each source of posts."""
 
     def fit(self, examples: Sequence[tasks.Example], data: Data) -> None:
