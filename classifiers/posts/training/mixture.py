@@ -2,7 +2,7 @@
 
 import logging
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from random import Random
 
@@ -27,7 +27,7 @@ def mixture(sources: Sources, shares: Mapping[str, float], random: Random) -> It
         "translated": _labelled(sources["translated"], random),
         "translated_excerpts": _excerpts(sources["translated"], random),
         "forums": _forums(sources["forums"], random),
-        "taught_labelled": _taught([Example(e.text, forum=e.forum) for e in sources["labelled"]], random),
+        "taught_labelled": _taught((Example(e.text, forum=e.forum) for e in sources["labelled"]), random),
         "taught_forums": _taught(sources["forums"], random),
         "ordinary": _ordinary(sources["forums"], random),
         "false_alarms": _around_evidence(sources["false_alarms"], random),
@@ -72,9 +72,9 @@ def _forums(examples: Sequence[Example], random: Random) -> Iterator[Example]:
             yield opening(example, random.choice([300, 450, 600, 1000]), random)
 
 
-def _taught(examples: Sequence[Example], random: Random) -> Iterator[Example]:
+def _taught(examples: Iterable[Example], random: Random) -> Iterator[Example]:
     """Labelled posts come here without their labels, which the network knows by heart by then."""
-    for example in _shuffled(examples, random):
+    for example in _shuffled(list(examples), random):
         yield replace(opening(example, 1000, random), taught=True)
 
 
