@@ -51,7 +51,7 @@ def _names_methods(arguments: argparse.Namespace) -> bool:
     trained = any(arguments.run is evaluate or (folder / store.DESCRIPTION).is_file() for folder in folders)
     named = bool(arguments.method) or trained
     for name in _FOR_BUNDLES if named else _FOR_METHODS:
-        if getattr(arguments, name, None) not in (None, "", [], False, SHIPPED):
+        if getattr(arguments, name, None) not in (None, "", [], SHIPPED):
             raise DataError(f"--{name.replace('_', '-')} is only for {'bundles' if named else 'methods'}.")
     return named
 
@@ -118,7 +118,7 @@ def train(arguments: argparse.Namespace) -> None:
         start,
         arguments.steps,
         arguments.seed,
-        arguments.teacher,
+        bool(arguments.teacher),
     )
     print(f"Saved {bundle.version} in {arguments.out}")
 
@@ -225,7 +225,9 @@ def _parser() -> argparse.ArgumentParser:
     command.add_argument("--out", type=Path, required=True, metavar="FOLDER")
     command.add_argument("--start", type=Path, metavar="BUNDLE", help="train this further, by the last stage")
     command.add_argument("--steps", type=_count, help="the length of each stage")
-    command.add_argument("--teacher", action="store_true", help="end by distilling a larger model (English)")
+    command.add_argument(
+        "--teacher", action="store_true", default=None, help="end by distilling a larger model (English)"
+    )
     command.set_defaults(run=train)
 
     command = commands.add_parser("evaluate", parents=[bundles, split], help="measure bundles or a method")

@@ -131,3 +131,11 @@ def test_a_mistake_is_named(content, arguments, cause, own, capsys):
     write_rows(own, content)
     assert main(["evaluate", "--data", str(own), "--method", *arguments]) == 1
     assert cause in capsys.readouterr().err
+
+
+@pytest.mark.parametrize("option", [["--steps", "0"], ["--teacher"]])
+def test_a_method_is_not_trained_with_an_option_for_bundles(option, own, tmp_path, capsys):
+    write_rows(own, rows())
+    arguments = ["--data", str(own), "--method", "tfidf", "--out", str(tmp_path / "out"), *option]
+    assert main(["train", *arguments]) == 1
+    assert f"{option[0]} is only for bundles" in capsys.readouterr().err
