@@ -29,6 +29,8 @@ class Batch:
     """The number of windows and their padded length, for each run of equal length."""
     offsets: list[int]
     """Where each window starts, in the order in which they were given."""
+    nudges: Tensor | None = None
+    """Added to each token's embedding. Only training gives any."""
 
 
 def pack(windows: Sequence[Ints], multiple: int, device: str = "cpu") -> Batch:
@@ -88,6 +90,8 @@ class Network(nn.Module):
 
     def encode(self, batch: Batch, dropout: torch.Generator | None = None) -> Tensor:
         states = self.norm(self.words(batch.ids) + self.positions(batch.positions))
+        if batch.nudges is not None:
+            states = states + batch.nudges
         if torch.is_autocast_enabled("cpu"):  # Otherwise every layer converts to and fro.
             states = states.bfloat16()
         states = self._thinned(states, dropout)

@@ -55,7 +55,11 @@ def _shuffled(examples: Sequence[Example], random: Random) -> Iterator[Example]:
 
 def _labelled(examples: Sequence[Example], random: Random) -> Iterator[Example]:
     for example in _shuffled(examples, random):
-        yield thin_out(example, random) if random.random() < 0.5 else example
+        yield _at_times_thinned(example, random)
+
+
+def _at_times_thinned(example: Example, random: Random) -> Example:
+    return thin_out(example, random) if random.random() < 0.5 else example
 
 
 def _excerpts(examples: Sequence[Example], random: Random) -> Iterator[Example]:
@@ -69,7 +73,7 @@ def _forums(examples: Sequence[Example], random: Random) -> Iterator[Example]:
     sizes = Counter(example.forum for example in examples)
     for example in _shuffled(examples, random):
         if random.random() < 1.5 * len(examples) / len(sizes) / sizes[example.forum]:
-            yield opening(example, random.choice([300, 450, 600, 1000]), random)
+            yield _at_times_thinned(opening(example, random.choice([300, 600, 1000, 2000]), random), random)
 
 
 def _taught(examples: Iterable[Example], random: Random) -> Iterator[Example]:

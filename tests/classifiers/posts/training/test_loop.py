@@ -1,5 +1,6 @@
 import shutil
 
+import pytest
 from safetensors.numpy import save
 
 from classifiers.contract import Post
@@ -57,11 +58,12 @@ def test_a_model_learns_the_levels_that_only_its_teacher_knows(tiny_encoder, inv
     assert [r.level for r in taught.score([Post("", row["text"]) for row in rows])] == ["none", "severe"]
 
 
-def test_a_seed_fixes_the_weights(tiny_encoder, invented):
+@pytest.mark.parametrize("nudge", [0, 1])
+def test_a_seed_fixes_the_weights(tiny_encoder, invented, nudge):
     sources = {"labelled": [], "forums": [], "written_en": [from_triage(row) for row in invented]}
 
     def trained(seed):
-        recipe = Recipe({"written_en": 1}, steps=4, rate=5e-3, step_tokens=200, seed=seed)
+        recipe = Recipe({"written_en": 1}, steps=4, rate=5e-3, step_tokens=200, seed=seed, nudge=nudge)
         return fit(Bundle("en", tiny_encoder, save({})), sources, recipe).changes
 
     assert trained(1) == trained(1) != trained(2)
