@@ -134,8 +134,8 @@ class Result:
         return cls(**fields)
 
 
-OTHER_AT_RISK = 0.3
-"""From this `other_at_risk` on, a post counts as "someone else at risk"."""
+OTHER_AT_RISK = 0.1
+"""From this `other_at_risk` on, a post counts as "someone else at risk". A miss costs ten false alarms."""
 
 DISTRESSED = 0.5
 """From this `distress` on, a post counts as distress."""

@@ -1,8 +1,6 @@
 """Calibrates a reading and puts it in the contract's terms."""
 
-import re
 from collections.abc import Iterable
-from dataclasses import replace
 
 import numpy as np
 
@@ -15,9 +13,6 @@ MAX_STRESSORS = 6
 
 _ROUNDING = 0.2
 """About three times the mean error of the 8-bit path, in log-odds."""
-
-_LEAD = re.compile(r"(?:because +)?(?:i(?:['’]?m|['’]?ve +been)? +)?(?=\w)", re.IGNORECASE)
-"""The opening words that labels leave out of a stressor."""
 
 _LEVELS = tuple(Level)
 _ABOUTS = tuple(About)
@@ -50,9 +45,7 @@ def chosen_stressors(candidates: Iterable[Stressor], text: str, threshold: float
     by_phrase: dict[str, Stressor] = {}
     for stressor in candidates:
         if stressor.strength >= threshold and len(by_phrase) < MAX_STRESSORS:
-            lead = _LEAD.match(text, stressor.start, stressor.end)
-            start = lead.end() if lead else stressor.start
-            by_phrase.setdefault(text[start : stressor.end].lower(), replace(stressor, start=start))
+            by_phrase.setdefault(text[stressor.start : stressor.end].lower(), stressor)
     return sorted(by_phrase.values(), key=lambda stressor: stressor.start)
 
 

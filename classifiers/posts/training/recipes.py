@@ -42,6 +42,15 @@ PLANS = {
                 step_tokens=4400,
             ),
             Recipe(
+                {"labelled": 0.44, "assessed": 0.012, "excerpts": 0.03, "written_en": 0.12, "buried_en": 0.07}
+                | {"forums": 0.32, "ordinary": 0.008},
+                steps=1200,
+                rate=2.2e-4,
+                step_tokens=4000,
+                seed=103,
+                nudge=0.8,
+            ),
+            Recipe(
                 {"labelled": 0.36, "assessed": 0.02, "excerpts": 0.07, "written_en": 0.22, "buried_en": 0.11}
                 | {"forums": 0.11, "ordinary": 0.03, "false_alarms": 0.07, "comments": 0.01},
                 steps=2400,
@@ -64,17 +73,18 @@ PLANS = {
                 step_tokens=2400,
             ),
             Recipe(
-                {"translated": 0.31, "translated_excerpts": 0.08, "written_es": 0.16, "buried_es": 0.33}
-                | {"tweets": 0.035, "labelled": 0.06, "excerpts": 0.025},
+                {"translated": 0.2, "translated_excerpts": 0.05, "written_es": 0.27, "buried_es": 0.22}
+                | {"tweets": 0.025, "written_en": 0.12, "labelled": 0.08, "excerpts": 0.035},
                 steps=2000,
                 rate=1.2e-4,
                 frozen_layers=4,
                 step_tokens=2400,
                 seed=1,
+                nudge=1.5,
             ),
         ),
         last_stage_runs=1,
-        calibrated_on=("translated", "written_es", "tweets"),
+        calibrated_on=("translated", "labelled", "written_es", "tweets"),
         add_lexicon=with_flagged_lexicons,
     ),
 }

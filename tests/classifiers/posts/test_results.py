@@ -59,20 +59,3 @@ def test_a_repeated_or_faint_stressor_is_left_out():
     assert result(Post("1", "Debt debt job"), stressors=candidates).stressors == (
         Span("text", 0, 4, "money"),
     )
-
-
-@pytest.mark.parametrize(
-    ("phrase", "kept"),
-    [
-        ("I lost my job", "lost my job"),
-        ("because I’ve been evicted", "evicted"),
-        ("im in debt", "in debt"),
-        ("immigration hearing", "immigration hearing"),
-        ("$900 of rent", "$900 of rent"),
-        ("I", "I"),
-    ],
-)
-def test_a_stressor_leaves_out_the_opening_words_that_labels_do(phrase, kept):
-    post = Post("1", f"So. {phrase} now")
-    [span] = result(post, stressors=[Stressor(4, 4 + len(phrase), "money", 0.9)]).stressors
-    assert post.text[span.start : span.end] == kept
