@@ -23,6 +23,9 @@ _MOST_SESSIONS = 8
 """Threads that share a session share its buffers too, which spoils their caches and costs a fifth of the
 speed. But each session holds its own copy of the weights."""
 
+_GELU_DIP, _GELU_ZERO = 0.17, 24
+"""How far GELU can go below zero, and how many of the 256 steps are kept for that."""
+
 
 class OnnxRuntime:
     """Runs each window alone, one to a core: there is no padding, and no batch to depend on."""
@@ -85,10 +88,13 @@ class _Graph:
     def linear(self, states: str, weight: Rows, bias: Rows) -> str:
         if self._precision == "float":
             return self._node("Add", self._node("MatMul", states, weight.T), bias)
+        return self._fused("DynamicQuantizeMatMul", states, *self._quantised(weight), bias)
+
+    def _quantised(self, weight: Rows) -> tuple[np.ndarray, Rows, np.ndarray]:
+        """In 8 bits, with a scale for each output, and the number that stands for zero."""
         scales = np.maximum(np.abs(weight).max(1), 1e-12) / 127
         zero, kind = (128, np.uint8) if self._precision == "unsigned" else (0, np.int8)
-        quantised = (np.rint(weight.T / scales) + zero).astype(kind)
-        return self._fused("DynamicQuantizeMatMul", states, quantised, scales, np.array(zero, kind), bias)
+        return (np.rint(weight.T / scales) + zero).astype(kind), scales, np.array(zero, kind)
 
     def _fused(self, operator: str, *inputs: str | np.ndarray, **attributes: Any) -> str:
         return self._node(operator, *inputs, domain="com.microsoft", **attributes)
@@ -125,7 +131,7 @@ class _NetworkGraph(_Graph):
         mixed = self.linear(attended, *self._affine(f"{name}.mix"))
         states = self._norm(self._node("Add", states, mixed), f"{name}.mix_norm")
         raised = self._by_token(*self._evened(states, f"{name}.up", f"{name}.mix_norm"))
-        lowered = self._by_token(self._fused("Gelu", raised), *self._affine(f"{name}.down"))
+        lowered = self._by_token(self._fused("Gelu", raised), *self._affine(f"{name}.down"), after_gelu=True)
         return self._norm(self._node("Add", states, lowered), f"{name}.down_norm")
 
     def _attend(self, qkv: str) -> str:
@@ -152,12 +158,25 @@ class _NetworkGraph(_Graph):
         sizes = np.sqrt(np.maximum((gain + shift / 3) / np.median(gain), 1))
         return self._node("Mul", states, 1 / sizes), weight * sizes, bias
 
-    def _by_token(self, states: str, weight: Rows, bias: Rows) -> str:
+    def _by_token(self, states: str, weight: Rows, bias: Rows, after_gelu: bool = False) -> str:
         """In the feed-forward part a few tokens are huge too, so each token is scaled apart."""
-        largest = self._node("ReduceMax", self._node("Abs", states), axes=[-1])
-        sizes = self._node("Max", largest, np.full(1, 1e-3, np.float32))
-        scaled = self.linear(self._node("Div", states, sizes), weight, np.zeros_like(bias))
-        return self._node("Add", self._node("Mul", scaled, sizes), bias)
+        if self._precision == "float":
+            return self.linear(states, weight, bias)
+        zero, least = (_GELU_ZERO, _GELU_DIP / _GELU_ZERO) if after_gelu else (128, 1e-5)
+        largest = self._node("ReduceMax", states if after_gelu else self._node("Abs", states), axes=[-1])
+        steps = self._node("Max", self._node("Div", largest, _one(255 - zero)), _one(least))
+        listed = self._node("Reshape", steps, np.array([-1]))
+        zeros = self._node("Expand", np.array([zero], np.uint8), self._node("Shape", listed))
+        rounded = self._node("QuantizeLinear", states, listed, zeros, axis=1)
+        table, scales, its_zero = self._quantised(weight)
+        product = self._fused(
+            "MatMulIntegerToFloat", rounded, table, _one(1), scales, np.array(zero, np.uint8), its_zero
+        )
+        return self._node("Add", self._node("Mul", product, steps), bias)
 
     def _affine(self, name: str) -> tuple[Rows, Rows]:
         return self._weights[f"{name}.weight"], self._weights[f"{name}.bias"]
+
+
+def _one(number: float) -> Rows:
+    return np.full(1, number, np.float32)
