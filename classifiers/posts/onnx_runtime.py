@@ -52,8 +52,8 @@ class OnnxRuntime:
 def signed_products_overflow() -> bool:
     """Signed 8-bit weights are faster than unsigned ones, but overflow on x86 processors without VNNI."""
     graph, ones = _Graph("signed"), np.ones((64, 64), np.float32)
-    graph.linear("input", ones, ones[0])
-    return not np.allclose(graph.session().run(None, {"input": ones[None]})[0], 65, rtol=0.01)
+    graph.linear_by_token(graph.linear("input", ones, ones[0]), ones, ones[0])
+    return not np.allclose(graph.session().run(None, {"input": ones[None]})[0], 64 * 65 + 1, rtol=0.01)
 
 
 class _Graph:
@@ -89,6 +89,22 @@ class _Graph:
         if self._precision == "float":
             return self._node("Add", self._node("MatMul", states, weight.T), bias)
         return self._fused("DynamicQuantizeMatMul", states, *self._quantised(weight), bias)
+
+    def linear_by_token(self, states: str, weight: Rows, bias: Rows, after_gelu: bool = False) -> str:
+        """Scales each token apart, for states in which a few tokens are huge."""
+        if self._precision == "float":
+            return self.linear(states, weight, bias)
+        zero, least = (_GELU_ZERO, _GELU_DIP / _GELU_ZERO) if after_gelu else (128, 1e-5)
+        largest = self._node("ReduceMax", states if after_gelu else self._node("Abs", states), axes=[-1])
+        steps = self._node("Max", self._node("Div", largest, _scalar(255 - zero)), _scalar(least))
+        listed = self._node("Reshape", steps, np.array([-1]))
+        zeros = self._node("Expand", np.array([zero], np.uint8), self._node("Shape", listed))
+        rounded = self._node("QuantizeLinear", states, listed, zeros, axis=1)
+        table, scales, its_zero = self._quantised(weight)
+        product = self._fused(
+            "MatMulIntegerToFloat", rounded, table, _scalar(1), scales, np.array(zero, np.uint8), its_zero
+        )
+        return self._node("Add", self._node("Mul", product, steps), bias)
 
     def _quantised(self, weight: Rows) -> tuple[np.ndarray, Rows, np.ndarray]:
         """In 8 bits, with a scale for each output, and the number that stands for zero."""
@@ -130,8 +146,9 @@ class _NetworkGraph(_Graph):
         attended = self._attend(self.linear(*self._evened(states, f"{name}.qkv", last_norm)))
         mixed = self.linear(attended, *self._affine(f"{name}.mix"))
         states = self._norm(self._node("Add", states, mixed), f"{name}.mix_norm")
-        raised = self._by_token(*self._evened(states, f"{name}.up", f"{name}.mix_norm"))
-        lowered = self._by_token(self._fused("Gelu", raised), *self._affine(f"{name}.down"), after_gelu=True)
+        raised = self.linear_by_token(*self._evened(states, f"{name}.up", f"{name}.mix_norm"))
+        bent = self._fused("Gelu", raised)
+        lowered = self.linear_by_token(bent, *self._affine(f"{name}.down"), after_gelu=True)
         return self._norm(self._node("Add", states, lowered), f"{name}.down_norm")
 
     def _attend(self, qkv: str) -> str:
@@ -158,25 +175,9 @@ class _NetworkGraph(_Graph):
         sizes = np.sqrt(np.maximum((gain + shift / 3) / np.median(gain), 1))
         return self._node("Mul", states, 1 / sizes), weight * sizes, bias
 
-    def _by_token(self, states: str, weight: Rows, bias: Rows, after_gelu: bool = False) -> str:
-        """In the feed-forward part a few tokens are huge too, so each token is scaled apart."""
-        if self._precision == "float":
-            return self.linear(states, weight, bias)
-        zero, least = (_GELU_ZERO, _GELU_DIP / _GELU_ZERO) if after_gelu else (128, 1e-5)
-        largest = self._node("ReduceMax", states if after_gelu else self._node("Abs", states), axes=[-1])
-        steps = self._node("Max", self._node("Div", largest, _one(255 - zero)), _one(least))
-        listed = self._node("Reshape", steps, np.array([-1]))
-        zeros = self._node("Expand", np.array([zero], np.uint8), self._node("Shape", listed))
-        rounded = self._node("QuantizeLinear", states, listed, zeros, axis=1)
-        table, scales, its_zero = self._quantised(weight)
-        product = self._fused(
-            "MatMulIntegerToFloat", rounded, table, _one(1), scales, np.array(zero, np.uint8), its_zero
-        )
-        return self._node("Add", self._node("Mul", product, steps), bias)
-
     def _affine(self, name: str) -> tuple[Rows, Rows]:
         return self._weights[f"{name}.weight"], self._weights[f"{name}.bias"]
 
 
-def _one(number: float) -> Rows:
+def _scalar(number: float) -> Rows:
     return np.full(1, number, np.float32)

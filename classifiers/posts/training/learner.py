@@ -36,13 +36,13 @@ class Learner:
         lengths = [len(window) for window in inputs]
         asked = self._inputs([post for post in posts if post[0].taught])
         answers = [[(rows, say) for rows in self._rows(net, asked)] for net, say in self.teachers if asked]
+        first_rows = self._rows(self.anchor[0], inputs) if self.anchor else []
 
         def descend(nudges: Tensor | None) -> None:
             rows = self._rows(self.network, inputs, torch.Generator(self.device).manual_seed(seed), nudges)
             loss = self._loss(posts, rows, zip(*answers, strict=True))
             if self.anchor:
-                first, firmness = self.anchor
-                loss = loss + firmness * sum(lengths) * _drift(posts, rows, self._rows(first, inputs))
+                loss = loss + self.anchor[1] * sum(lengths) * _drift(posts, rows, first_rows)
             loss.backward()
 
         shape = (sum(lengths), self.network.words.embedding_dim)
