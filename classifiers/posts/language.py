@@ -3,16 +3,20 @@
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 
 from py3langid.langid import MODEL_FILE, LanguageIdentifier
+
+from classifiers.posts.disguises import in_latin
+from classifiers.posts.vocabularies import Vocabularies
 
 # Links, images and :emoji_names: are made of letters, but are not words in any language.
 _NOT_WORDS = re.compile(
     r"https?://\S+|!\[[^\[\]\n]{0,200}\]\([^\s()]{0,2000}\)|<img\b[^<>]{0,2000}>|\[(?:link|image)\]|:[a-z_]{2,40}:"
 )
 _LETTER = re.compile(r"[^\W\d_]")
+_WORD = re.compile(r"[^\W\d_]\w*(?:['’*@$!]\w+)*")  # Whole even when it is spelt to dodge a filter.
 _PASSAGE = re.compile(r"[^\n]{14,400}?[.,!?。](?=\s)|[^\n]{1,400}")
 _STRETCHED = re.compile(r"(.)\1{2,}")
 # From Greek to Hangul, less the Latin extensions, symbols and kana-like marks that decorate English.
@@ -23,7 +27,6 @@ _DIALECTS = {"pcm": "en", "sco": "en", "an": "es", "ext": "es", "lad": "es"}
 _NO_LANGUAGE = "zxx"
 
 _SURE = 0.6
-_SURE_OF_ASIDE = 0.4
 _RULED_OUT = 30
 """A language is ruled out by one that is this many times as likely."""
 _CLOSE = 3
@@ -37,56 +40,67 @@ class Route:
 
 
 def has_words(text: str) -> bool:
-    return bool(_LETTER.search(_NOT_WORDS.sub("", text)))
+    return bool(_LETTER.search(_NOT_WORDS.sub("", in_latin(text))))
 
 
 class Router:
     def __init__(self, languages: Collection[str]) -> None:
         self._languages = sorted(languages)
         self._detector = LanguageIdentifier.from_model_file(MODEL_FILE, norm_probs=True)
+        self._vocabularies = Vocabularies(self._languages)
 
     def route(self, text: str) -> Route:
-        """The post's main language reads all of it, and any other reads its own sentences.
+        """The post's main language reads all of it, and any other reads its own stretches.
 
-        So a Spanish sentence in a long English post is not lost.
+        So a few Spanish words in a long English post are not lost.
         """
-        words = _NOT_WORDS.sub(lambda match: " " * len(match[0]), text)
-        passages = [(match, *self._guess(match[0])) for match in _PASSAGE.finditer(words)]
-        sizes: Counter[str] = Counter()
-        for match, language, confidence in passages:
-            if confidence >= _SURE:
-                sizes[language] += len(match[0].encode(errors="replace"))
-        main = max(self._languages, key=sizes.__getitem__)
-        readers = [main]
-        if 3 * sizes[main] <= len("".join(words.split()).encode(errors="replace")):
-            main, readers = self._judge_whole(words)
+        prose = _NOT_WORDS.sub(lambda match: " " * len(match[0]), in_latin(text))
+        words = _plain("\n".join(_WORD.findall(prose))).split("\n")
+        plain = self._vocabularies.plainly_in(words) or self._judge_passages(prose)
+        main, readers = (plain, [plain]) if plain else self._judge_whole(prose)
         texts = dict.fromkeys(readers, text)
         for other in self._languages:
-            asides = [match for match, language, p in passages if language == other and p >= _SURE_OF_ASIDE]
-            if readers and asides and other not in readers:
-                characters = ["\n"] * len(text)
-                for match in asides:
-                    characters[match.start() : match.end()] = match[0]
-                texts[other] = "".join(characters)
+            if (
+                readers
+                and other not in readers
+                and (runs := [*self._vocabularies.stretches(words, other, main)])
+            ):
+                texts[other] = _only(runs, prose)
         return Route(main, texts)
 
-    def _guess(self, passage: str) -> tuple[str, float]:
-        language, confidence = self._detector.classify(_plain(passage))
-        return _DIALECTS.get(language, language), confidence
+    def _judge_passages(self, prose: str) -> str | None:
+        """The one of our languages that holds most of the text, if that is over a third of it."""
+        sizes: Counter[str] = Counter()
+        for passage in _PASSAGE.findall(prose):
+            language, confidence = self._detector.classify(_plain(passage))
+            if confidence >= _SURE:
+                sizes[_DIALECTS.get(language, language)] += len(passage.encode(errors="replace"))
+        main = max(self._languages, key=sizes.__getitem__)
+        return main if 3 * sizes[main] > len("".join(prose.split()).encode(errors="replace")) else None
 
-    def _judge_whole(self, words: str) -> tuple[str, list[str]]:
+    def _judge_whole(self, prose: str) -> tuple[str, list[str]]:
         """The language, and the bundles to read it: none if all are ruled out, several if it is close."""
         chances: Counter[str] = Counter()
-        for language, chance in self._detector.rank(_plain(words)):
+        for language, chance in self._detector.rank(_plain(prose)):
             chances[_DIALECTS.get(language, language)] += chance
         del chances[_NO_LANGUAGE]
         [(best, confidence)] = chances.most_common(1)
         ours = max(self._languages, key=chances.__getitem__)
-        other_script = 2 * len(_OTHER_SCRIPT.findall(words)) > len(_LETTER.findall(words))
+        other_script = 2 * len(_OTHER_SCRIPT.findall(prose)) > len(_LETTER.findall(prose))
         if other_script or (confidence >= _SURE and confidence > _RULED_OUT * chances[ours]):
             return best, []
         close = [language for language in self._languages if _CLOSE * chances[language] >= chances[ours]]
         return close[0], close
+
+
+def _only(runs: Iterable[tuple[int, int]], prose: str) -> str:
+    """The runs of words in their places, with blank lines for the rest."""
+    places = [word.span() for word in _WORD.finditer(prose)]
+    characters = ["\n"] * len(prose)
+    for first, last in runs:
+        start, end = places[first][0], places[last][1]
+        characters[start:end] = prose[start:end]
+    return "".join(characters)
 
 
 def _plain(text: str) -> str:

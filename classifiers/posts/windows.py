@@ -10,7 +10,9 @@ from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from tokenizers import Regex, Tokenizer, normalizers
+from tokenizers import Tokenizer
+
+from classifiers.posts.disguises import in_latin, see_through
 
 
 class Cutting(NamedTuple):
@@ -62,20 +64,11 @@ class Splitter:
         tokenizer.no_truncation()
         # A post that spells out "[SEP]" must not steer the encoder.
         tokenizer.encode_special_tokens = True
-        # Letter case, decorative alphabets and the shape of an apostrophe then cannot change a result.
-        tokenizer.normalizer = normalizers.Sequence(
-            [
-                normalizers.Replace(Regex("[\ufdfa\ufdfb]"), " "),  # Each would unfold into a whole phrase.
-                normalizers.NFKC(),
-                normalizers.Replace(Regex("[’‘`]"), "'"),
-                normalizers.Lowercase(),
-                tokenizer.normalizer,
-            ]
-        )
+        see_through(tokenizer)
         self._first, self._last = (np.array([mark]) for mark in tokenizer.encode("").ids)
 
     def split(self, texts: Sequence[str]) -> list[Tokens]:
-        texts = [_SURROGATE.sub("\ufffd", text) for text in texts]
+        texts = [in_latin(_SURROGATE.sub("\ufffd", text)) for text in texts]
         encodings = self._tokenizer.encode_batch(texts, add_special_tokens=False)
         return [
             _tokens(text, e.ids, e.offsets, self._cutting) for text, e in zip(texts, encodings, strict=True)

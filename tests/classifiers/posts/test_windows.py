@@ -1,17 +1,10 @@
 from itertools import pairwise
 
 import numpy as np
-import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from classifiers.posts.encoders import ENCODERS
-from classifiers.posts.windows import LONG, SHORT, Splitter, cut
-
-
-@pytest.fixture(scope="module", params=ENCODERS)
-def splitter(request):
-    return Splitter(ENCODERS[request.param].file("tokenizer.json"))
+from classifiers.posts.windows import LONG, SHORT, cut
 
 
 @settings(derandomize=True, deadline=None)
@@ -32,11 +25,6 @@ def test_offsets_count_code_points_of_the_text_as_given(splitter):
     text = "😀👩‍👧 \ud800\0 İﬁ lost my JOB"
     [tokens] = splitter.split([text])
     assert [text[a:b] for a, b in zip(tokens.starts, tokens.ends, strict=True)][-3:] == ["lost", "my", "JOB"]
-
-
-def test_case_and_decorative_letters_give_the_same_tokens(splitter):
-    plain, *others = splitter.split(["i can't go on", "I CAN’T GO ON", "𝓘 𝓬𝓪𝓷'𝓽 𝓰𝓸 𝓸𝓷"])
-    assert all(tokens.ids.tolist() == plain.ids.tolist() for tokens in others)
 
 
 def test_a_word_is_not_broken_at_its_pieces_or_its_apostrophe(splitter):
