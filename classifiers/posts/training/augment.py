@@ -9,12 +9,14 @@ from random import Random
 
 from classifiers.contract import Level
 from classifiers.posts.training.examples import Example, Marks, at_least, mentions_suicide
+from classifiers.posts.training.trimmings import TRIMMINGS
 
 Edit = tuple[int, int, str]
 """The start and end of a passage, and what takes its place."""
 
 _GAP = re.compile(r"(?<=[.!?])\s+|\n+")
 _WORD = re.compile(r"[^\W\d_]{4,}")
+_VOWEL = re.compile("[aeiou]")
 _DISGUISES = {"a": "@4*", "e": "3*", "i": "1!*", "o": "0*", "s": "$5", "u": "*"}
 _UNACCENTED = dict(zip("áéíóú", "aeiou", strict=True))
 
@@ -69,8 +71,13 @@ def misspell(word: str, random: Random) -> str:
 
 def disguise(word: str, random: Random) -> str:
     """As people spell a word to get it past a filter."""
-    if random.random() < 0.2:
+    style = random.random()
+    if style < 0.15:
         return random.choice(" .-").join(word)
+    if style < 0.3:
+        return word[0] + _VOWEL.sub("", word[1:])
+    if style < 0.45:
+        return _VOWEL.sub(lambda vowel: vowel[0] * random.choice([1, 3]), word)
     return "".join(random.choice(_DISGUISES.get(c, c)) if random.random() < 0.4 else c for c in word)
 
 
@@ -147,9 +154,31 @@ def opening(example: Example, characters: int, random: Random) -> Example:
     return replace(example, text=text[:characters].rsplit(" ", 1)[0] if len(text) > characters else text)
 
 
+def beside(example: Example, company: Example, random: Random) -> Example:
+    """Puts a post before or after one with no risk to its writer, such as a joke or a worry for a friend."""
+    joined = _insert(example, company.text, random.choice([0, len(company.text)]), random)
+    return replace(
+        joined,
+        about=example.about if example.at_least[0] else None,
+        evidence=joined.evidence if example.at_least[0] else None,
+        other=company.other or example.other,
+        distress=company.distress or joined.distress,
+    )
+
+
+def with_trimming(example: Example, language: str, random: Random) -> Example:
+    """Adds what forums put around a post of any level, which must not talk its level down."""
+    end = len(example.text)
+    before, after = random.choice(TRIMMINGS[language]).split("{}")
+    return apply_edits(example, [(0, 0, before), (end, end, after)])
+
+
 def bury(example: Example, harmless: str, random: Random) -> Example:
     """Puts a short post between two sentences of harmless text."""
-    at = random.choice([*sentence_starts(harmless), len(harmless)])
+    return _insert(example, harmless, random.choice([*sentence_starts(harmless), len(harmless)]), random)
+
+
+def _insert(example: Example, harmless: str, at: int, random: Random) -> Example:
     gap = random.choice([" ", " ", "\n\n"])
     end = len(example.text)
     stop = "." if example.text[-1:].isalnum() and random.random() < 0.7 else ""

@@ -51,11 +51,13 @@ PLANS = {
                 nudge=0.8,
             ),
             Recipe(
-                {"labelled": 0.36, "assessed": 0.02, "excerpts": 0.07, "written_en": 0.22, "buried_en": 0.11}
-                | {"forums": 0.11, "ordinary": 0.03, "false_alarms": 0.07, "comments": 0.01},
-                steps=2400,
-                rate=1.2e-4,
+                {"labelled": 0.27, "assessed": 0.015, "excerpts": 0.04, "written_en": 0.21, "buried_en": 0.1}
+                | {"framed_en": 0.16, "forums": 0.15, "ordinary": 0.015, "false_alarms": 0.03}
+                | {"comments": 0.01},
+                steps=1500,
+                rate=1.6e-4,
                 seed=1,
+                nudge=1.0,
             ),
         ),
         last_stage_runs=2,
@@ -73,8 +75,9 @@ PLANS = {
                 step_tokens=2400,
             ),
             Recipe(
-                {"translated": 0.2, "translated_excerpts": 0.05, "written_es": 0.27, "buried_es": 0.22}
-                | {"tweets": 0.025, "written_en": 0.12, "labelled": 0.08, "excerpts": 0.035},
+                {"translated": 0.17, "translated_excerpts": 0.04, "written_es": 0.24, "buried_es": 0.19}
+                | {"framed_es": 0.16, "tweets": 0.025, "written_en": 0.08, "labelled": 0.07}
+                | {"excerpts": 0.025},
                 steps=2000,
                 rate=1.2e-4,
                 frozen_layers=4,
@@ -99,8 +102,8 @@ _TEACHING = Recipe(
     seed=7,
 )
 _DISTILLING = Recipe(
-    {"taught_labelled": 0.37, "taught_forums": 0.31, "written_en": 0.14, "buried_en": 0.11, "excerpts": 0.03}
-    | {"assessed": 0.008, "false_alarms": 0.015, "ordinary": 0.017},
+    {"taught_labelled": 0.34, "taught_forums": 0.28, "written_en": 0.13, "buried_en": 0.1, "excerpts": 0.03}
+    | {"framed_en": 0.08, "assessed": 0.008, "false_alarms": 0.015, "ordinary": 0.017},
     steps=1500,
     rate=1.5e-4,
     seed=54,

@@ -1,9 +1,19 @@
+from dataclasses import replace
 from random import Random
 
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from classifiers.posts.training.augment import apply_edits, bury, excerpt, roughen, thin_out
+from classifiers.contract import About
+from classifiers.posts.training.augment import (
+    apply_edits,
+    beside,
+    bury,
+    excerpt,
+    roughen,
+    thin_out,
+    with_trimming,
+)
 from classifiers.posts.training.examples import Example, at_least
 
 TEXT = "Hello there. It rained. I lost my job. The bus was late. So it goes. I can't go on"
@@ -20,6 +30,25 @@ def marked(example):
 @seeded
 def test_burying_keeps_spans_on_their_words(random):
     assert marked(bury(EXAMPLE, "One thing. Another thing.", random)) == ["I can't go on", "lost my job"]
+
+
+@quick
+@given(st.integers().map(Random), st.sampled_from(["en", "es"]))
+def test_a_trimming_keeps_spans_on_their_words(random, language):
+    trimmed = with_trimming(EXAMPLE, language, random)
+    assert trimmed.text != TEXT
+    assert marked(trimmed) == marked(EXAMPLE)
+
+
+@quick
+@seeded
+def test_beside_a_worry_for_a_friend_a_post_keeps_its_level_and_gains_someone_else_at_risk(random):
+    worry = Example("She says she will jump.", at_least("none"), About.OTHER, other=True)
+    crisis = beside(replace(EXAMPLE, at_least=at_least("severe"), about=About.SELF), worry, random)
+    assert (crisis.at_least, crisis.about, crisis.other) == (at_least("severe"), About.SELF, True)
+    assert marked(crisis) == marked(EXAMPLE)
+    chat = beside(Example("Nice day.", at_least("none"), About.NO, other=False), worry, random)
+    assert (chat.at_least, chat.about, chat.other) == (at_least("none"), None, True)
 
 
 @quick
