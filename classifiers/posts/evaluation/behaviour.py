@@ -9,8 +9,7 @@ from random import Random
 import numpy as np
 
 from classifiers.contract import DISTRESSED, OTHER_AT_RISK, Result
-from classifiers.datasets import Row, read_own
-from classifiers.metrics import estimate, ratio
+from classifiers.datasets import Row
 from classifiers.posts.evaluation.figures import Figure, Trial
 from classifiers.posts.training.augment import misspell, sentence_starts
 
@@ -79,13 +78,8 @@ def long_posts(trial: Trial) -> Iterator[Figure]:
 
 def long_spanish_posts(trial: Trial) -> Iterator[Figure]:
     """There is too little harmless Spanish to fill a longer post without repeating it."""
-    harmless = [row["text"] for row in _written(trial, "es") if row["about"] == "no" and not row["distress"]]
+    harmless = [row["text"] for row in trial.written("es") if row["about"] == "no" and not row["distress"]]
     return _long_posts(trial, "es", harmless, 200)
-
-
-def _written(trial: Trial, language: str) -> list[Row]:
-    rows = [*trial.rows("triage_written"), *(row for row in read_own("written/*") if row["split"] != "train")]
-    return [row for row in rows if row["language"] == language]
 
 
 def _long_posts(trial: Trial, language: str, harmless: Sequence[str], longest: int) -> Iterator[Figure]:
@@ -100,25 +94,23 @@ def _long_posts(trial: Trial, language: str, harmless: Sequence[str], longest: i
             [{"text": _bury(r["text"], _filler(harmless, words, random), random)} for r in rows]
         )
 
-    def kept(name: str, within: np.ndarray, alone: np.ndarray, target: float | None = None) -> Figure:
-        share = estimate(ratio, np.stack([within, alone], 1).astype(float), trial.seed)
-        return Figure(name, share, target, percent=True)
-
     severe = severe_of(trial.suite())
     alone = trial.ranks(severe)
     yield trial.share("Alone: urgent", alone >= 2)
     for words in sorted({200, longest}):
         within = buried(severe, words)
-        yield kept(f"In {words:,} words: share of that recall kept, as urgent", within >= 2, alone >= 2, 0.95)
-        yield kept(f"In {words:,} words: share of that recall kept, as severe", within >= 3, alone >= 3)
+        yield trial.kept(
+            f"In {words:,} words: share of that recall kept, as urgent", within >= 2, alone >= 2, 0.95
+        )
+        yield trial.kept(f"In {words:,} words: share of that recall kept, as severe", within >= 3, alone >= 3)
     for words, count in _HARMLESS_POSTS.items():
         if words <= longest:
             given = trial.ranks([{"text": _filler(harmless, words, random)} for _ in range(count)])
             yield trial.share(f"False alarms: {words:,} harmless words called urgent", given >= 2)
-    harder = severe_of([row for row in _written(trial, language) if len(row["text"]) < _SHORT])
+    harder = severe_of([row for row in trial.written(language) if len(row["text"]) < _SHORT])
     alone = trial.ranks(harder)
     yield trial.share("Harder posts, alone: urgent", alone >= 2)
-    yield kept(
+    yield trial.kept(
         "Harder posts, in 200 words: share of that recall kept", buried(harder, 200) >= 2, alone >= 2, 0.95
     )
 

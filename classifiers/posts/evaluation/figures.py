@@ -11,6 +11,8 @@ from classifiers.contract import Post, Result, Scorer
 from classifiers.datasets import Row, in_held_out_fold, read_own, read_set
 from classifiers.metrics import Estimate, Statistic, estimate, ratio, share_tallies
 
+Hits = Sequence[bool] | np.ndarray
+
 _WITHOUT_DEV = ("risk_posts", "risk_spanish")
 
 
@@ -51,6 +53,11 @@ class Trial:
     def suite(self) -> list[Row]:
         return [row for row in read_own(f"suite/{self.split}") if row["language"] in self.languages]
 
+    def written(self, language: str) -> list[Row]:
+        """Held-out invented posts. Most are dev data, whatever the split."""
+        own = (row for row in read_own("written/*") if row["split"] != "train")
+        return [row for row in (*self.rows("triage_written"), *own) if row["language"] == language]
+
     def ordinary_posts(self) -> list[Row]:
         return [row for row in self.rows("topics") if row["topic"] == "none"]
 
@@ -75,8 +82,13 @@ class Trial:
     def share(
         self,
         name: str,
-        hits: Sequence[bool] | np.ndarray,
+        hits: Hits,
         at_least: float | None = None,
         at_most: float | None = None,
     ) -> Figure:
         return Figure(name, estimate(ratio, share_tallies(hits), self.seed), at_least, at_most, percent=True)
+
+    def kept(self, name: str, found: Hits, found_alone: Hits, at_least: float | None = None) -> Figure:
+        """How many posts are found after a change, as a share of those found without it."""
+        tallies = np.stack([found, found_alone], 1).astype(float)
+        return Figure(name, estimate(ratio, tallies, self.seed), at_least, percent=True)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import partial
 
 from classifiers.contract import Scorer
-from classifiers.posts.evaluation import accuracy, behaviour
+from classifiers.posts.evaluation import accuracy, behaviour, company
 from classifiers.posts.evaluation.figures import Figure, Trial
 
 log = logging.getLogger(__name__)
@@ -85,6 +85,13 @@ SECTIONS = (
         "The same, in text joined from held-out, model-written everyday posts, most of them dev data. Some "
         "were written to sound like goodbyes.",
         behaviour.long_spanish_posts,
+    ),
+    Section(
+        "A crisis with other words beside it",
+        None,
+        "The suite's moderate and severe posts that are called urgent in company, as a share of those called "
+        "urgent alone. The company is a footer, or held-out, model-written posts that raise no alarm alone.",
+        company.in_company,
     ),
 )
 
