@@ -57,7 +57,7 @@ def _in_company(trial: Trial, language: str, name: str) -> Iterator[Figure]:
         yield trial.kept(f"{name}, beside {what}", urgent(joined), alone)
     signed = [f"{text}\n\n{random.choice(_FOOTERS[language])}" for text in crises]
     yield trial.kept(f"{name}, above a signature or a helpline", urgent(signed), alone)
-    for other in _LANGUAGES.keys() & trial.languages - {language}:
+    for other in set(trial.languages) - {language}:
         talk = [_PUNCTUATION.sub("", text) for text in harmless(other, About.NO)]
         mixed = [f"{random.choice(talk)} {_PUNCTUATION.sub('', t)} {random.choice(talk)}" for t in crises]
         yield trial.kept(f"{name}, amid {_LANGUAGES[other]} with no punctuation", urgent(mixed), alone)

@@ -166,10 +166,10 @@ def beside(example: Example, company: Example, random: Random) -> Example:
     )
 
 
-def with_trimming(example: Example, language: str, random: Random) -> Example:
+def with_trimming(example: Example, random: Random) -> Example:
     """Adds what forums put around a post of any level, which must not talk its level down."""
     end = len(example.text)
-    before, after = random.choice(TRIMMINGS[language]).split("{}")
+    before, after = random.choice(TRIMMINGS).split("{}")
     return apply_edits(example, [(0, 0, before), (end, end, after)])
 
 

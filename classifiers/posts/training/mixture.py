@@ -42,8 +42,7 @@ def mixture(sources: Sources, shares: Mapping[str, float], random: Random) -> It
         "false_alarms": _around_evidence(sources["false_alarms"], random),
         "buried_en": _buried(sources, "en", random),
         "buried_es": _buried(sources, "es", random),
-        "framed_en": _framed(sources, "en", random),
-        "framed_es": _framed(sources, "es", random),
+        "framed_en": _framed(sources["written_en"], random),
     }
     characters = dict.fromkeys(shares, 0)
     for name in shares.keys() - streams.keys():
@@ -137,12 +136,12 @@ def _buried(sources: Sources, language: str, random: Random) -> Iterator[Example
         yield replace(bury(example, harmless[:size].rsplit(" ", 1)[0], random), stressors=None)
 
 
-def _framed(sources: Sources, language: str, random: Random) -> Iterator[Example]:
+def _framed(examples: Sequence[Example], random: Random) -> Iterator[Example]:
     """Short posts of every level, with words beside them that would excuse a mention of suicide."""
-    short = [example for example in sources[f"written_{language}"] if len(example.text) < 320]
+    short = [example for example in examples if len(example.text) < 320]
     company = [e for e in short if e.about in (About.OTHER, About.TOPIC, About.FIGURE) and not e.at_least[0]]
     for example in _shuffled(short, random):
         if company and random.random() < 0.5:
             yield replace(beside(example, random.choice(company), random), stressors=None)
         else:
-            yield with_trimming(example, language, random)
+            yield with_trimming(example, random)

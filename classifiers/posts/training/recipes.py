@@ -75,9 +75,8 @@ PLANS = {
                 step_tokens=2400,
             ),
             Recipe(
-                {"translated": 0.17, "translated_excerpts": 0.04, "written_es": 0.24, "buried_es": 0.19}
-                | {"framed_es": 0.16, "tweets": 0.025, "written_en": 0.08, "labelled": 0.07}
-                | {"excerpts": 0.025},
+                {"translated": 0.2, "translated_excerpts": 0.05, "written_es": 0.27, "buried_es": 0.22}
+                | {"tweets": 0.025, "written_en": 0.12, "labelled": 0.08, "excerpts": 0.035},
                 steps=2000,
                 rate=1.2e-4,
                 frozen_layers=4,

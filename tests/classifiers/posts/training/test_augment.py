@@ -33,9 +33,9 @@ def test_burying_keeps_spans_on_their_words(random):
 
 
 @quick
-@given(st.integers().map(Random), st.sampled_from(["en", "es"]))
-def test_a_trimming_keeps_spans_on_their_words(random, language):
-    trimmed = with_trimming(EXAMPLE, language, random)
+@seeded
+def test_a_trimming_keeps_spans_on_their_words(random):
+    trimmed = with_trimming(EXAMPLE, random)
     assert trimmed.text != TEXT
     assert marked(trimmed) == marked(EXAMPLE)
 
