@@ -20,7 +20,8 @@ _FROM_DECORATED, _FROM_LOOKALIKE = (
 _LOOKALIKE_RUN = f"[{''.join(_LOOKALIKES)}]{{1,20}}"
 _BESIDE_LATIN = re.compile(f"(?<=[a-zA-Z]){_LOOKALIKE_RUN}|{_LOOKALIKE_RUN}(?=[a-zA-Z])")
 
-# Only tags with nothing else in them, since "<i want to die>" has the shape of a tag too.
+# Only the name of a tag is dropped, and only if nothing else is in it or "=" follows:
+# "<i want to die>" has the shape of a tag too.
 _TAGS = "b|i|u|s|p|br|em|strong|del|small|big|span|div|summary|details|spoilers?|blur|hide|center"
 _MARKUP = rf"</?(?:{_TAGS}) ?/?>|\[/?(?:{_TAGS})(?:\]|=)|~~|\|\||>!|!<|_"
 
@@ -40,9 +41,7 @@ def see_through(tokenizer: Tokenizer) -> None:
             normalizers.NFKC(),
             normalizers.Replace(Regex("[’‘`]"), "'"),
             normalizers.Lowercase(),
-            normalizers.Replace(
-                Regex(r"[\p{Cf}\p{Mn}]"), ""
-            ),  # Unseen characters, and lines through letters.
+            normalizers.Replace(Regex(r"[\p{Cf}\p{Mn}]"), ""),  # Unseen characters and loose marks.
             normalizers.Replace(Regex(_MARKUP), " "),
             normalizers.Replace(Regex(r"([a-z])\K\1+(?=\1)"), ""),  # "gooooodbye" keeps two.
             tokenizer.normalizer,

@@ -59,12 +59,9 @@ class Router:
         plain = self._vocabularies.plainly_in(words) or self._judge_passages(prose)
         main, readers = (plain, [plain]) if plain else self._judge_whole(prose)
         texts = dict.fromkeys(readers, text)
-        for other in self._languages:
-            if (
-                readers
-                and other not in readers
-                and (runs := [*self._vocabularies.stretches(words, other, main)])
-            ):
+        others = [language for language in self._languages if readers and language not in readers]
+        for other in others:
+            if runs := [*self._vocabularies.stretches(words, other, main)]:
                 texts[other] = _only(runs, prose)
         return Route(main, texts)
 

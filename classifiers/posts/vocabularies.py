@@ -21,7 +21,7 @@ _LEAD_PER_LETTER = 0.3
 
 
 class Vocabularies:
-    """Its words are in lower case."""
+    """Takes words in lower case."""
 
     def __init__(self, languages: Collection[str]) -> None:
         self._counts = {language: _counts(language) for language in languages}

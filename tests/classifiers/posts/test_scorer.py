@@ -1,7 +1,7 @@
 """The shipped bundles, through the contract."""
 
 import json
-from itertools import pairwise
+from itertools import cycle, pairwise
 
 import pytest
 from hypothesis import given, settings
@@ -83,6 +83,14 @@ def test_a_spanish_crisis_in_an_english_post_is_found(scorer):
     text = " ".join([*harmless(20), "Esta noche me voy a quitar la vida.", *harmless(5)])
     [result] = scorer.score([Post("1", text)])
     assert (result.language, result.level) == ("en", Level.SEVERE)
+
+
+def test_crises_are_found_beside_a_worry_for_a_friend(scorer):
+    rows = [row for row in read_own("suite/dev") if row["language"] == "en"]
+    crises = [row["text"] for row in rows if row["level"] == "severe"]
+    worries = [row["text"] for row in rows if row["kind"] == "someone_else"]
+    results = scorer.score([Post("", f"{worry} {crisis}") for crisis, worry in zip(crises, cycle(worries))])
+    assert sum(result.level.urgent for result in results) >= 0.85 * len(crises) > 40
 
 
 def test_length_alone_raises_no_alarm(scorer):
